@@ -1,0 +1,20 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  plugins: [
+    {
+      name: "wgsl",
+      transform: (code, id) => (id.endsWith(".wgsl") ? `export default ${JSON.stringify(code)};` : undefined),
+    },
+  ],
+  test: {
+    // The software adapter uses every core, so files that ran side by side would only time each other out.
+    fileParallelism: false,
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+    projects: [
+      { extends: true, test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/reference/**"] } },
+      { extends: true, test: { name: "reference", include: ["test/reference/*.test.ts"] } },
+    ],
+  },
+});
