@@ -1,0 +1,46 @@
+import sixteenBit from "./16-bit.wgsl";
+import f32 from "./f32.wgsl";
+import q4_0 from "./q4_0.wgsl";
+import q4_k from "./q4_k.wgsl";
+import q5_0 from "./q5_0.wgsl";
+import q6_k from "./q6_k.wgsl";
+import q8_0 from "./q8_0.wgsl";
+
+/** All that the engine knows of one GGUF tensor type. Every kernel that reads weights is built from this. */
+export interface Format {
+  /** Weights in a block. */
+  weights: number;
+  /** The size in bytes of each of a block's fields, in the order that GGUF stores them. */
+  fields: Record<string, number>;
+  /** WGSL that decodes 16 weights from those fields (see span.wgsl). */
+  decoder: string;
+  constants?: Record<string, boolean>;
+}
+
+const formats = {
+  F32: { weights: 16, fields: { VALUES: 64 }, decoder: f32 },
+  F16: { weights: 16, fields: { VALUES: 32 }, decoder: sixteenBit, constants: { BRAIN_FLOAT: false } },
+  BF16: { weights: 16, fields: { VALUES: 32 }, decoder: sixteenBit, constants: { BRAIN_FLOAT: true } },
+  Q8_0: { weights: 32, fields: { SCALE: 2, QUANTS: 32 }, decoder: q8_0 },
+  Q4_0: { weights: 32, fields: { SCALE: 2, NIBBLES: 16 }, decoder: q4_0 },
+  Q5_0: { weights: 32, fields: { SCALE: 2, FIFTH_BITS: 4, NIBBLES: 16 }, decoder: q5_0 },
+  Q4_K: { weights: 256, fields: { HEADER: 16, NIBBLES: 128 }, decoder: q4_k },
+  Q6_K: { weights: 256, fields: { NIBBLES: 128, TOP_BITS: 64, SPAN_SCALES: 16, SCALE: 2 }, decoder: q6_k },
+} satisfies Record<string, Format>;
+
+export type FormatName = keyof typeof formats;
+export const FORMATS: Record<FormatName, Format> = formats;
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+
+export function isFormatName(name: string): name is FormatName {
+  return Object.hasOwn(FORMATS, name);
+}
+
+export function blockBytes(format: FormatName): number {
+  return Object.values(FORMATS[format].fields).reduce((sum, bytes) => sum + bytes);
+}
+
+/** The bytes that `count` weights take in a GGUF file. */
+export function storedBytes(format: FormatName, count: number): number {
+  return (count * blockBytes(format)) / FORMATS[format].weights;
+}
