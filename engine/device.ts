@@ -1,0 +1,34 @@
+import type { Sampling } from "../kernels/sample/sampler.ts";
+
+export type { Sampling };
+
+export interface DeviceOptions {
+  /** Positions in each sequence. */
+  context: number;
+  sequences: number;
+}
+
+/** The most positions whose next token one step can give. */
+export const MAX_PREDICTIONS = 32;
+
+export interface Step {
+  sequence: number;
+  /** Where the first token goes. The sequence is cut back to this length first. */
+  position: number;
+  tokens: readonly number[];
+  /** For how many of the last tokens the next one is wanted. */
+  predictions: number;
+  sampling?: Sampling;
+}
+
+/** A loaded model. Scheduling, caching and healing sit above this, so that they are written once for all devices. */
+export interface Device {
+  readonly options: DeviceOptions;
+  /** The most tokens in one step. */
+  readonly maxBatch: number;
+  /** Why the device can no longer be used, once that is so. */
+  readonly failure?: Error;
+  /** Runs one step. Steps must not overlap. */
+  run(step: Step): Promise<number[]>;
+  dispose(): Promise<void>;
+}

@@ -1,0 +1,106 @@
+import type { Attention } from "../../kernels/attention/attention.ts";
+import type { Batch } from "../../kernels/batch.ts";
+import type { Op } from "../../kernels/dispatch.ts";
+import { embed } from "../../kernels/embed/embed.ts";
+import type { Gpu } from "../../kernels/gpu.ts";
+import { addTo, gateOnto, storeTo, swigluTo } from "../../kernels/linear/epilogue.ts";
+import { linear, type Linear } from "../../kernels/linear/linear.ts";
+import type { RowSource } from "../../kernels/matrix.ts";
+import { halfPairedRow, interleave, pairHalves } from "../../kernels/row-order.ts";
+import { readFloats } from "../store/floats.ts";
+import type { ModelFile } from "../store/model-file.ts";
+import type { Weights } from "./weights.ts";
+
+/** What a forward pass is built from. */
+export interface Workbench {
+  gpu: Gpu;
+  file: ModelFile;
+  weights: Weights;
+  attention: Attention;
+  cacheSlots: number;
+  /** All the tokens of a step, whose ids are in `ids`. */
+  batch: Batch;
+  ids: GPUBuffer;
+  /** The last few of them, whose logits go to `logits`. */
+  predicted: Batch;
+  logits: GPUBuffer;
+}
+
+export interface ForwardPass {
+  body: Promise<Op>[];
+  head: Promise<Op>;
+}
+
+/** The `llama` and `qwen2` architectures: a pre-norm decoder with rotary grouped-query attention and SwiGLU. */
+export function llama(bench: Workbench): ForwardPass {
+  const { gpu, file, weights, attention, batch } = bench;
+  const { layers, width, feedForward } = file.config;
+  const x = batch.activations("residual", width);
+  const hidden = batch.activations("hidden", feedForward);
+  const project = (layer: Linear): Promise<Op> => linear(gpu, batch, layer);
+
+  const embedding = weights.matrix("embedding", file.tensor("token_embd.weight"));
+  const body = [embed(gpu, batch, embedding, bench.ids, x)];
+
+  for (let layer = 0; layer < layers; layer++) {
+    const block = `blk.${layer}.`;
+    const tensor = (name: string): RowSource => file.tensor(`${block}${name}.weight`);
+
+    const cache = attention.createCache(bench.cacheSlots);
+    const qkv = stackQkv(bench, block);
+    body.push(
+      project({
+        input: x,
+        norm: weights.norm(`${block}attn_norm.weight`),
+        matrix: qkv.matrix,
+        epilogue: attention.ropeAndCache(cache, qkv.bias),
+      }),
+      attention.over(cache),
+      project({ input: attention.output, matrix: weights.matrix("out", tensor("attn_output")), epilogue: addTo(x) }),
+    );
+
+    const normed = { input: x, norm: weights.norm(`${block}ffn_norm.weight`) };
+    const [gate, up] = [tensor("ffn_gate"), tensor("ffn_up")];
+    if (gate.format === up.format) {
+      const matrix = weights.matrix("gate-up", interleave(gate, up));
+      body.push(project({ ...normed, matrix, epilogue: swigluTo(hidden) }));
+    } else {
+      body.push(project({ ...normed, matrix: weights.matrix("up", up), epilogue: storeTo(hidden) }));
+      body.push(project({ ...normed, matrix: weights.matrix("gate", gate), epilogue: gateOnto(hidden) }));
+    }
+    body.push(project({ input: hidden, matrix: weights.matrix("down", tensor("ffn_down")), epilogue: addTo(x) }));
+  }
+
+  const head = linear(gpu, bench.predicted, {
+    input: x,
+    norm: weights.norm("output_norm.weight"),
+    matrix: file.has("output.weight") ? weights.matrix("head", file.tensor("output.weight")) : embedding,
+    epilogue: storeTo(bench.logits),
+  });
+  return { body, head };
+}
+
+/**
+ * The three projections as one. The kernels rotate neighbouring dimensions, as `llama` files store them, whereas
+ * `qwen2` rotates j with j + headSize / 2. Reordering queries and keys alike leaves their products unchanged.
+ */
+function stackQkv({ file, weights }: Workbench, block: string): Pick<Linear, "matrix"> & { bias: GPUBuffer } {
+  const { architecture, headSize } = file.config;
+  const projections = ["q", "k", "v"].map((letter) => ({
+    weight: file.tensor(`${block}attn_${letter}.weight`),
+    bias: `${block}attn_${letter}.bias`,
+    reordered: architecture === "qwen2" && letter !== "v",
+  }));
+
+  const sources = projections.map(({ weight, reordered }) => (reordered ? pairHalves(weight, headSize) : weight));
+  const matrix = weights.matrix("qkv", ...sources);
+  const bias = weights.vector("qkv bias", matrix.rows, async () => {
+    const stacked: number[] = [];
+    for (const { weight, bias, reordered } of projections) {
+      const values = file.has(bias) ? await readFloats(file.tensor(bias)) : new Float32Array(weight.rows);
+      for (const row of values.keys()) stacked.push(values[reordered ? halfPairedRow(row, headSize) : row]!);
+    }
+    return Float32Array.from(stacked);
+  });
+  return { matrix, bias };
+}
