@@ -1,0 +1,49 @@
+import { writeFile } from "node:fs/promises";
+import { vocabularyMetadata } from "../../engine/store/gguf-vocabulary.ts";
+import { ggufChunks, type TypedMetadata } from "../../engine/store/gguf-writer.ts";
+import { configMetadata, type ModelConfig } from "../../engine/store/model-config.ts";
+import { tensorLayout } from "../../engine/store/tensor-layout.ts";
+import { TokenType, type Vocabulary } from "../../engine/text/vocabulary.ts";
+import type { FormatName } from "../../kernels/formats/formats.ts";
+import type { RowSource } from "../../kernels/matrix.ts";
+import { Random } from "./random.ts";
+import { randomWeights, rowsInMemory } from "./weights.ts";
+
+export interface SeededModel {
+  config: ModelConfig;
+  tied: boolean;
+  formatOf(tensor: string): FormatName;
+  /** Rows repeat after this many, which makes a file of many gigabytes as quick to write as the disk allows. */
+  distinctRows?: number;
+}
+
+/** The header and tensors of a model with random weights, scaled so that activations stay in range. */
+export function seededContents(model: SeededModel): [TypedMetadata, Map<string, RowSource>] {
+  const { config, tied, distinctRows = Infinity } = model;
+  const random = new Random(config.width);
+  const tensors = new Map<string, RowSource>();
+  for (const [name, { rows, columns, optional }] of tensorLayout(config)) {
+    const isBias = name.endsWith(".bias");
+    if (optional && !(isBias ? config.architecture === "qwen2" : name === "output.weight" && !tied)) continue;
+    const format = rows === 1 ? "F32" : model.formatOf(name);
+    const bytes =
+      rows === 1
+        ? new Uint8Array(random.floats(columns, 0.3, isBias ? 0 : 1).buffer)
+        : randomWeights(random, format, Math.min(rows, distinctRows) * columns, 2 / Math.sqrt(columns));
+    tensors.set(name, rowsInMemory(format, rows, columns, bytes));
+  }
+  return [{ ...configMetadata(config), ...vocabularyMetadata(byteVocabulary(config.vocabulary)) }, tensors];
+}
+
+export function writeSeededModel(path: string, model: SeededModel): Promise<void> {
+  return writeFile(path, ggufChunks(...seededContents(model)));
+}
+
+/** Three control tokens, the 256 bytes, and numbered filler. */
+function byteVocabulary(size: number): Vocabulary {
+  const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`);
+  const filler = Array.from({ length: size - 259 }, (_, index) => `\u2581w${index}`);
+  const pieces = ["<unk>", "<s>", "</s>", ...bytes, ...filler];
+  const types = pieces.map((_, id) => (id < 3 ? TokenType.control : id < 259 ? TokenType.byte : TokenType.normal));
+  return { kind: "sentencepiece", pieces, types, scores: pieces.map(() => 0), bos: 1, eos: 2, addSpace: false };
+}
