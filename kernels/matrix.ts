@@ -54,7 +54,7 @@ export class Matrix {
     let sourceStart = 0;
     for (const source of this.sources) {
       const limit = wholeSteps(UPLOAD_BYTES / storedBytes(source.format, this.columns));
-      for (let done = 0; done < source.rows; ) {
+      for (let done = 0; done < source.rows;) {
         const row = sourceStart + done;
         const part = this.parts.findLast(({ firstRow }) => firstRow <= row)!;
         const count = Math.min(limit, source.rows - done, part.firstRow + part.rows - row);

@@ -24,7 +24,9 @@ export function pairHalves(source: RowSource, period: number): RowSource {
       const start = firstRow - (firstRow % period);
       const end = Math.ceil((firstRow + rows) / period) * period;
       const stored = await source.read(start, end - start);
-      return pickRows(rows, rowBytes, (row) => stored.subarray(halfPairedRow(firstRow - start + row, period) * rowBytes));
+      return pickRows(rows, rowBytes, (row) =>
+        stored.subarray(halfPairedRow(firstRow - start + row, period) * rowBytes),
+      );
     },
   };
 }

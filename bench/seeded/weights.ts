@@ -24,7 +24,9 @@ export function randomWeights(random: Random, format: FormatName, count: number,
   if (format === "F32") return new Uint8Array(random.floats(count, spread).buffer);
   if (format === "F16") return new Uint8Array(new Float16Array(random.floats(count, spread)).buffer);
   if (format === "BF16") {
-    return new Uint8Array(Uint16Array.from(new Uint32Array(random.floats(count, spread).buffer), (x) => x >>> 16).buffer);
+    return new Uint8Array(
+      Uint16Array.from(new Uint32Array(random.floats(count, spread).buffer), (x) => x >>> 16).buffer,
+    );
   }
 
   const bytes = Uint8Array.from({ length: storedBytes(format, count) }, () => random.below(256));

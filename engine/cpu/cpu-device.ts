@@ -83,6 +83,9 @@ export class CpuDevice implements Device {
     const tokenBias = allowed && TokenBias.for(this.model).set(allowed as Token[], ALLOWED_BIAS);
     // The library reseeds for each token, so an unchanged seed would repeat one draw.
     const draw = (Math.imul(seed, 0x9e3779b1) + position) >>> 0;
-    return [token, { generateNext: { token: true, options: { temperature, topK: 0, topP: 1, seed: draw, tokenBias } } }];
+    return [
+      token,
+      { generateNext: { token: true, options: { temperature, topK: 0, topP: 1, seed: draw, tokenBias } } },
+    ];
   }
 }

@@ -53,7 +53,9 @@ export class Decoder {
     const { context } = this.device.options;
     if (tokens.length === 0) throw new Error("The prompt is empty. Give the model some text to continue.");
     if (tokens.length > context) {
-      throw new Error(`The prompt has ${tokens.length} tokens, and the context ${context}. Shorten it or raise the context.`);
+      throw new Error(
+        `The prompt has ${tokens.length} tokens, and the context ${context}. Shorten it or raise the context.`,
+      );
     }
 
     return this.scheduler.run(job.priority, async (turn) => {

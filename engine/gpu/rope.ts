@@ -5,5 +5,8 @@ import type { ModelFile } from "../store/model-file.ts";
 export async function ropeFrequencies(file: ModelFile): Promise<number[]> {
   const { headSize, ropeBase } = file.config;
   const divisors = file.has("rope_freqs.weight") ? await readFloats(file.tensor("rope_freqs.weight")) : [];
-  return Array.from({ length: headSize / 2 }, (_, pair) => ropeBase ** ((-2 * pair) / headSize) / (divisors[pair] ?? 1));
+  return Array.from(
+    { length: headSize / 2 },
+    (_, pair) => ropeBase ** ((-2 * pair) / headSize) / (divisors[pair] ?? 1),
+  );
 }

@@ -5,7 +5,7 @@ import type { RowSource } from "../../kernels/matrix.ts";
 export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
   await using file = await open(path);
   const buffer = Buffer.allocUnsafeSlow(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     const { bytesRead } = await file.read(buffer, done, length - done, start + done);
     if (bytesRead === 0) throw new Error(`${path} is cut short. Download it again.`);
     done += bytesRead;

@@ -6,7 +6,11 @@ export function isFloatFormat(name: string): name is Extract<FormatName, "F32" |
 }
 
 /** Rows of an unquantized tensor, widened to f32. */
-export async function readFloats(source: RowSource, firstRow: number = 0, rows: number = source.rows): Promise<Float32Array> {
+export async function readFloats(
+  source: RowSource,
+  firstRow: number = 0,
+  rows: number = source.rows,
+): Promise<Float32Array> {
   const { buffer, byteOffset } = await source.read(firstRow, rows);
   const count = rows * source.columns;
   if (source.format === "F32") return new Float32Array(buffer, byteOffset, count);

@@ -41,7 +41,9 @@ export function readVocabulary(metadata: Metadata): Vocabulary {
     return { kind: "byte-pair", ...common, splitter: keys.pre, merges: keys.merges };
   }
   const known = ["SentencePiece", ...SPLITTERS.keys()].join(", ");
-  throw new Error(`its tokenizer, "${keys.model}/${keys.pre}", is unknown to Galerne. Choose a model with one of ${known}`);
+  throw new Error(
+    `its tokenizer, "${keys.model}/${keys.pre}", is unknown to Galerne. Choose a model with one of ${known}`,
+  );
 }
 
 /** The inverse of `readVocabulary`. */

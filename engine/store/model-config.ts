@@ -102,5 +102,7 @@ export function configMetadata(config: ModelConfig): TypedMetadata {
 
 /** Many GGUF files carry a folder's name or none, so the 22B model is also known by its shape, which no other has. */
 export function isCodestral({ name = "", layers, width, feedForward, vocabulary }: ModelConfig): boolean {
-  return /codestral/i.test(name) || (layers === 56 && width === 6144 && feedForward === 16_384 && vocabulary === 32_768);
+  return (
+    /codestral/i.test(name) || (layers === 56 && width === 6144 && feedForward === 16_384 && vocabulary === 32_768)
+  );
 }

@@ -30,7 +30,8 @@ export class ModelFile {
     readonly path: string,
     gguf: Gguf,
   ) {
-    if (Number(gguf.metadata["split.count"]) > 1) throw new Error("it is one of several parts. Choose a single-file GGUF");
+    if (Number(gguf.metadata["split.count"]) > 1)
+      throw new Error("it is one of several parts. Choose a single-file GGUF");
     // First, since a foreign architecture often comes with a foreign tokenizer, and is the better reason.
     readArchitecture(gguf.metadata);
     this.bytes = gguf.bytes;
@@ -55,7 +56,9 @@ export class ModelFile {
       if (!expected) throw new Error(`it has a tensor that Galerne does not know, ${name}. ${SUPPORTED_MODELS}`);
       const { rows, columns } = expected;
       if (!isFormatName(type) || (rows === 1 && !isFloatFormat(type))) {
-        throw new Error(`${name} is ${type}, and Galerne reads ${FORMAT_NAMES.join(", ")}. Choose a Q8_0 or Q4_K_M file`);
+        throw new Error(
+          `${name} is ${type}, and Galerne reads ${FORMAT_NAMES.join(", ")}. Choose a Q8_0 or Q4_K_M file`,
+        );
       }
       const partialBlock = rows > 1 && columns % FORMATS[type].weights !== 0;
       if (shape[0] !== columns || shape.reduce((a, b) => a * b) !== rows * columns || partialBlock) {

@@ -24,6 +24,8 @@ export function sentencePiece(vocabulary: SentencePieceVocabulary): Encoding {
       return merged.flatMap((piece) => ids.get(piece) ?? spellOut(piece));
     },
     bytes: (token) =>
-      types[token] === TokenType.byte ? String.fromCharCode(byteOf(token)) : toBytes(pieces[token]!.replaceAll(SPACE, " ")),
+      types[token] === TokenType.byte
+        ? String.fromCharCode(byteOf(token))
+        : toBytes(pieces[token]!.replaceAll(SPACE, " ")),
   };
 }

@@ -23,7 +23,10 @@ export const SPLITTERS: ReadonlyMap<string, Splitter> = new Map([
   ["gpt-2", { patterns: [GPT2_PATTERN] }],
   ["smollm", { patterns: [DIGIT_PATTERN, GPT2_PATTERN] }],
   ["qwen2", { patterns: [String.raw`${WORD}|\p{N}|${SIGNS}[\r\n]*|${SPACE}`], normalize: "NFC" }],
-  ["llama-bpe", { patterns: [String.raw`${WORD}|\p{N}{1,3}|${SIGNS}[\r\n]*|${SPACE}`], wholeWords: true, addBos: true }],
+  [
+    "llama-bpe",
+    { patterns: [String.raw`${WORD}|\p{N}{1,3}|${SIGNS}[\r\n]*|${SPACE}`], wholeWords: true, addBos: true },
+  ],
   [
     "tekken",
     {
@@ -37,7 +40,8 @@ export const SPLITTERS: ReadonlyMap<string, Splitter> = new Map([
 export function wordSplitter({ patterns, normalize }: Splitter): (text: string) => string[] {
   // JavaScript's \s includes U+FEFF and leaves out U+0085, unlike the reference's.
   const expressions = patterns.map(
-    (pattern) => new RegExp(`(${pattern.replaceAll("\\s", "\\p{White_Space}").replaceAll("\\S", "\\P{White_Space}")})`, "u"),
+    (pattern) =>
+      new RegExp(`(${pattern.replaceAll("\\s", "\\p{White_Space}").replaceAll("\\S", "\\P{White_Space}")})`, "u"),
   );
   return (text) =>
     expressions.reduce(

@@ -49,6 +49,8 @@ export class Tokenizer {
     if (this.isText(token)) return this.encoding.bytes(token);
     const piece = this.vocabulary.pieces[token]!;
     // Converters before mid-2024 typed Qwen's markers as user-defined.
-    return this.vocabulary.types[token] === TokenType.userDefined && !/^<\|.+\|>$/.test(piece) ? toBytes(piece) : undefined;
+    return this.vocabulary.types[token] === TokenType.userDefined && !/^<\|.+\|>$/.test(piece)
+      ? toBytes(piece)
+      : undefined;
   }
 }

@@ -8,7 +8,18 @@ import { dot, expectOutput, inRows, sample, uploaded, type Check } from "./check
 const WIDTH = 32;
 const CACHE_START = 45;
 /** Steps as [position, tokens]: prefill, decode, small batches, and at the end a cut back over stale keys. */
-const STEPS = [[0, 1], [1, 2], [3, 67], [70, 1], [71, 150], [221, 7], [228, 30], [258, 1], [100, 5], [105, 1]] as const;
+const STEPS = [
+  [0, 1],
+  [1, 2],
+  [3, 67],
+  [70, 1],
+  [71, 150],
+  [221, 7],
+  [228, 30],
+  [258, 1],
+  [100, 5],
+  [105, 1],
+] as const;
 /** The cache holds f16. */
 const TOLERANCE = 3e-3;
 
@@ -18,7 +29,11 @@ interface Projected {
   values: number[][];
 }
 
-function splitHeads({ heads, kvHeads, headSize, frequencies }: AttentionShape, qkv: number[], position: number): Projected {
+function splitHeads(
+  { heads, kvHeads, headSize, frequencies }: AttentionShape,
+  qkv: number[],
+  position: number,
+): Projected {
   const all = inRows(Float32Array.from(qkv), headSize);
   const rotate = (head: number[]): number[] =>
     frequencies.flatMap((frequency, pair) => {
@@ -38,7 +53,9 @@ function attend({ heads, kvHeads, headSize }: AttentionShape, history: Projected
     const kvHead = Math.floor(head / (heads / kvHeads));
     const weights = history.map(({ keys }) => Math.exp(dot(query, keys[kvHead]!) / Math.sqrt(headSize)));
     const total = weights.reduce((a, b) => a + b);
-    return query.map((_, i) => history.reduce((sum, { values }, t) => sum + weights[t]! * values[kvHead]![i]!, 0) / total);
+    return query.map(
+      (_, i) => history.reduce((sum, { values }, t) => sum + weights[t]! * values[kvHead]![i]!, 0) / total,
+    );
   });
 }
 
@@ -58,7 +75,13 @@ async function checkAttention(gpu: Gpu, random: Random, shape: AttentionShape): 
     const x = random.floats(tokens * WIDTH, 2);
     history.length = position;
     const expected = inRows(x, WIDTH).flatMap((token) => {
-      history.push(splitHeads(shape, rows.map((w, i) => dot(w, token) + bias[i]!), history.length));
+      history.push(
+        splitHeads(
+          shape,
+          rows.map((w, i) => dot(w, token) + bias[i]!),
+          history.length,
+        ),
+      );
       return attend(shape, history);
     });
     gpu.write(input, x);

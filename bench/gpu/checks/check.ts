@@ -31,7 +31,9 @@ export async function uploaded(gpu: Gpu, ...sources: RowSource[]): Promise<Matri
 }
 
 export function inRows(values: Float32Array, width: number): number[][] {
-  return Array.from({ length: values.length / width }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+  return Array.from({ length: values.length / width }, (_, row) => [
+    ...values.subarray(row * width, (row + 1) * width),
+  ]);
 }
 
 export function dot(a: readonly number[], b: readonly number[]): number {

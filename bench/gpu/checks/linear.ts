@@ -89,7 +89,13 @@ export const linearChecks: Check[] = [
       const matrix = await uploaded(cramped(gpu), source);
       const op = await embed(gpu, batch, matrix, gpu.upload("ids", Uint32Array.from(ids)), output);
       batch.set({ tokens: ids.length });
-      await expectOutput(gpu, op(), output, ids.flatMap((id) => rows[id]!), 1e-6);
+      await expectOutput(
+        gpu,
+        op(),
+        output,
+        ids.flatMap((id) => rows[id]!),
+        1e-6,
+      );
     },
   })),
   {
@@ -103,7 +109,16 @@ export const linearChecks: Check[] = [
   {
     name: "stacked formats, split at the binding limit",
     run(gpu: Gpu, random: Random): Promise<void> {
-      const layer = plainProduct(random, [["Q4_K", 40], ["Q4_K", 90], ["Q6_K", 10]], 256, false);
+      const layer = plainProduct(
+        random,
+        [
+          ["Q4_K", 40],
+          ["Q4_K", 90],
+          ["Q6_K", 10],
+        ],
+        256,
+        false,
+      );
       return checkLayer(cramped(gpu), random, layer);
     },
   },

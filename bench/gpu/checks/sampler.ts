@@ -21,7 +21,8 @@ export const samplerChecks: Check[] = [
     async run(gpu: Gpu, random: Random): Promise<void> {
       const rows = Array.from({ length: 5 }, () => [...random.floats(1001, 30, -40)].map(Math.round));
       rows[0]![1000] = 0;
-      const best = (tokens: number[]): number[] => rows.map((row) => tokens.reduce((a, b) => (row[b]! > row[a]! ? b : a)));
+      const best = (tokens: number[]): number[] =>
+        rows.map((row) => tokens.reduce((a, b) => (row[b]! > row[a]! ? b : a)));
       assert.deepEqual(await choose(gpu, rows, {}), best([...rows[0]!.keys()]));
       const allowed = [3, 31, 32, 500, 999];
       assert.deepEqual(await choose(gpu, rows, { allowed }), best(allowed));

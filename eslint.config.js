@@ -1,0 +1,59 @@
+import { defineConfig, globalIgnores } from "eslint/config";
+import { posix } from "node:path";
+import typescript from "typescript-eslint";
+
+const PROTOCOL = "engine/service/protocol.ts";
+const FEATURES = ["extension/completion/"];
+const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", PROTOCOL];
+const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/text/"];
+
+/** What each part may import besides itself. A file belongs to the first part that its path starts with. */
+const MAY_IMPORT = {
+  "extension/editor/": [...FEATURES, ...BELOW_FEATURES, "vscode"],
+  "extension/cli/": [...FEATURES, ...BELOW_FEATURES],
+  "extension/completion/": BELOW_FEATURES,
+  "extension/providers/": [PROTOCOL, "engine/service/address.ts"],
+  "extension/workspace/": [],
+  "engine/service/": ["engine/"],
+  "engine/decode/": DEVICE,
+  "engine/gpu/": [...DEVICE, "engine/store/", "kernels/"],
+  "engine/cpu/": DEVICE,
+  "engine/store/": ["engine/explain.ts", "engine/text/", "kernels/"],
+  "engine/text/": [],
+  "engine/device.ts": ["kernels/"],
+  "engine/explain.ts": [],
+  "kernels/": [],
+};
+
+const importDirection = {
+  create(context) {
+    const file = context.filename.slice(context.cwd.length + 1).replaceAll("\\", "/");
+    const part = Object.keys(MAY_IMPORT).find((part) => file.startsWith(part));
+    const check = ({ source }) => {
+      if (!source || !(source.value.startsWith(".") || source.value === "vscode")) return;
+      const target = source.value === "vscode" ? "vscode" : posix.join(posix.dirname(file), source.value);
+      if (part && [part, ...MAY_IMPORT[part]].some((allowed) => target.startsWith(allowed))) return;
+      context.report({ node: source, message: `${part ?? file} may not import ${target}. See docs/architecture.md.` });
+    };
+    return { "ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration": check };
+  },
+};
+
+export default defineConfig(
+  globalIgnores(["dist", ".cache", ".vscode-test"]),
+  typescript.configs.recommended,
+  {
+    files: ["{extension,engine,kernels,bench,scripts}/**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ["{extension,engine,kernels}/**/*.ts"],
+    plugins: { galerne: { rules: { "import-direction": importDirection } } },
+    rules: { "galerne/import-direction": "error" },
+  },
+);
