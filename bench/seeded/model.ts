@@ -17,26 +17,38 @@ export interface SeededModel {
   distinctRows?: number;
 }
 
+/** The tensors that the model has, without their weights. */
+export function seededLayout(model: SeededModel): Map<string, Omit<RowSource, "read">> {
+  const present = [...tensorLayout(model.config)].filter(
+    ([name, { optional }]) =>
+      !optional ||
+      (name.endsWith(".bias") ? model.config.architecture === "qwen2" : name === "output.weight" && !model.tied),
+  );
+  return new Map(
+    present.map(([name, { rows, columns }]) => [
+      name,
+      { format: rows === 1 ? "F32" : model.formatOf(name), rows, columns },
+    ]),
+  );
+}
+
 /** The header and tensors of a model with random weights, scaled so that activations stay in range. */
 export function seededContents(model: SeededModel): [TypedMetadata, Map<string, RowSource>] {
-  const { config, tied, distinctRows = Infinity } = model;
+  const { config, distinctRows = Infinity } = model;
   const random = new Random(config.width);
   const tensors = new Map<string, RowSource>();
-  for (const [name, { rows, columns, optional }] of tensorLayout(config)) {
-    const isBias = name.endsWith(".bias");
-    if (optional && !(isBias ? config.architecture === "qwen2" : name === "output.weight" && !tied)) continue;
-    const format = rows === 1 ? "F32" : model.formatOf(name);
+  for (const [name, { format, rows, columns }] of seededLayout(model)) {
     const bytes =
       rows === 1
-        ? new Uint8Array(random.floats(columns, 0.3, isBias ? 0 : 1).buffer)
+        ? new Uint8Array(random.floats(columns, 0.3, name.endsWith(".bias") ? 0 : 1).buffer)
         : randomWeights(random, format, Math.min(rows, distinctRows) * columns, 2 / Math.sqrt(columns));
     tensors.set(name, rowsInMemory(format, rows, columns, bytes));
   }
   return [{ ...configMetadata(config), ...vocabularyMetadata(byteVocabulary(config.vocabulary)) }, tensors];
 }
 
-export function writeSeededModel(path: string, model: SeededModel): Promise<void> {
-  return writeFile(path, ggufChunks(...seededContents(model)));
+export function writeSeededModel(path: string, model: SeededModel, signal?: AbortSignal): Promise<void> {
+  return writeFile(path, ggufChunks(...seededContents(model)), { signal });
 }
 
 /** Three control tokens, the 256 bytes, and numbered filler. */

@@ -1,0 +1,55 @@
+import type { Device, Step } from "../../../engine/device.ts";
+import { firstShare, type Deadline } from "../deadline.ts";
+import { contextFor, endOf, type Workload } from "../workloads.ts";
+import { median, repeat, timed, warmUp } from "./rounds.ts";
+import { SeededText } from "./seeded-text.ts";
+
+const ROUNDS = 5;
+
+export interface Timing {
+  /** The median of `samplesMs`. */
+  ms: number;
+  /** For each step of each round, the wall time from the call until the next token is on the host. */
+  samplesMs: number[];
+  /** The token that each step of the first round gave. */
+  predicted: number[];
+}
+
+export interface TimedWorkload {
+  workload: Workload;
+  timing: Timing;
+  /** The workload's first step, as the device took it. */
+  firstStep: Step[];
+}
+
+/** Times any device, so that both engines are measured by the same code. */
+export async function* timeWorkloads(
+  device: Device,
+  vocabulary: number,
+  workloads: readonly Workload[],
+  deadline: Deadline,
+): AsyncGenerator<TimedWorkload> {
+  const text = new SeededText(vocabulary, contextFor(workloads), device.maxBatch);
+  let cached = 0;
+  for (const [index, workload] of workloads.entries()) {
+    const { position, tokens } = workload;
+    await runAll(device, text.steps(cached, position));
+
+    const starts = Array.from({ length: workload.steps }, (_, step) => position + step * tokens);
+    const steps = starts.map((start) => text.steps(start, start + tokens));
+    const round = (): Promise<{ ms: number; result: number[] }[]> =>
+      Array.fromAsync(steps, (chunks) => timed(() => runAll(device, chunks)));
+    await warmUp(round);
+    // Half of an equal share: warming up and filling the cache take time too.
+    const rounds = await repeat(round, ROUNDS, firstShare(deadline, 2 * (workloads.length - index)));
+    cached = endOf(workload);
+
+    const samplesMs = rounds.flat().map(({ ms }) => ms);
+    const timing = { ms: median(samplesMs), samplesMs, predicted: rounds[0]!.flatMap(({ result }) => result) };
+    yield { workload, timing, firstStep: steps[0]! };
+  }
+}
+
+async function runAll(device: Device, steps: readonly Step[]): Promise<number[]> {
+  return (await Array.fromAsync(steps, (step) => device.run(step))).flat();
+}

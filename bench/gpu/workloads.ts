@@ -1,0 +1,35 @@
+/** `steps` consecutive steps of `tokens` tokens each, from `position` on. Each step asks for one next token. */
+export interface Workload {
+  name: string;
+  position: number;
+  tokens: number;
+  steps: number;
+}
+
+export const WORKLOAD_GROUPS = ["prefill", "decode", "batch", "deep"] as const;
+export type WorkloadGroup = (typeof WORKLOAD_GROUPS)[number];
+
+/** What both engines run. The costly deep ones come last, so that a lack of time drops them first. */
+export function planWorkloads(groups: readonly WorkloadGroup[], prompt: number, depth: number): Workload[] {
+  const prefillAt = (position: number): Workload => workload(`prefill ${prompt}`, position, prompt, 1);
+  const decodeAt = (position: number): Workload => workload("decode", position, 1, 16);
+  const byGroup: Record<WorkloadGroup, Workload[]> = {
+    prefill: [prefillAt(0)],
+    decode: [decodeAt(prompt)],
+    batch: [2, 4, 8, 16, 32].map((tokens) => workload(`batch ${tokens}`, prompt, tokens, 4)),
+    deep: [decodeAt(depth), prefillAt(depth)],
+  };
+  return WORKLOAD_GROUPS.filter((group) => groups.includes(group)).flatMap((group) => byGroup[group]);
+}
+
+export function endOf({ position, tokens, steps }: Workload): number {
+  return position + tokens * steps;
+}
+
+export function contextFor(workloads: readonly Workload[]): number {
+  return Math.max(...workloads.map(endOf));
+}
+
+function workload(kind: string, position: number, tokens: number, steps: number): Workload {
+  return { name: `${kind} at ${position}`, position, tokens, steps };
+}
