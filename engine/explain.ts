@@ -1,6 +1,8 @@
 /** The system's errors that users meet, in their words. */
 const PLAIN_CAUSES = new Map([
   ["ENOENT", "there is no such file or folder"],
+  ["EISDIR", "it is a folder. Give a file"],
+  ["ERR_ENCODING_INVALID_ENCODED_DATA", "it is not UTF-8 text. Save it as UTF-8"],
   ["ENOSPC", "the disk is full. Free some space, or set GALERNE_HOME to a folder on another disk"],
   ["EDQUOT", "your disk quota is used up. Free some space, or set GALERNE_HOME to a folder on another disk"],
 ]);

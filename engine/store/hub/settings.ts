@@ -1,0 +1,29 @@
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface HubSettings {
+  endpoint: string;
+  token?: string;
+  offline: boolean;
+  /** How long the hub may send nothing. */
+  timeoutMs: number;
+  proxies: { httpProxy: string; httpsProxy: string; noProxy: string };
+}
+
+/** Reads the variables that Hugging Face's own clients and curl obey. */
+export async function hubSettings(environment: Environment): Promise<HubSettings> {
+  const { HF_ENDPOINT, HF_TOKEN, HF_TOKEN_PATH, HF_HOME, HF_HUB_OFFLINE, HF_HUB_DOWNLOAD_TIMEOUT } = environment;
+  const home = HF_HOME || join(environment.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
+  const token = HF_TOKEN || (await readFile(HF_TOKEN_PATH || join(home, "token"), "utf8").catch(() => ""));
+  const proxy = (name: string): string => environment[name] || environment[name.toUpperCase()] || "";
+  return {
+    endpoint: (HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, ""),
+    token: token.trim() || undefined,
+    offline: /^(1|on|yes|true)$/i.test(HF_HUB_OFFLINE ?? ""),
+    timeoutMs: 1000 * (Number(HF_HUB_DOWNLOAD_TIMEOUT) || 30),
+    proxies: { httpProxy: proxy("http_proxy"), httpsProxy: proxy("https_proxy"), noProxy: proxy("no_proxy") },
+  };
+}
