@@ -2,17 +2,17 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import { posix } from "node:path";
 import typescript from "typescript-eslint";
 
-const PROTOCOL = "engine/service/protocol.ts";
+const SHARED = ["engine/service/protocol.ts", "engine/explain.ts"];
 const FEATURES = ["extension/completion/"];
-const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", PROTOCOL];
+const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", ...SHARED];
 const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/text/"];
 
 /** What each part may import besides itself. A file belongs to the first part that its path starts with. */
 const MAY_IMPORT = {
   "extension/editor/": [...FEATURES, ...BELOW_FEATURES, "vscode"],
-  "extension/cli/": [...FEATURES, ...BELOW_FEATURES],
+  "extension/cli/": [...FEATURES, ...BELOW_FEATURES, "package.json"],
   "extension/completion/": BELOW_FEATURES,
-  "extension/providers/": [PROTOCOL, "engine/service/address.ts"],
+  "extension/providers/": SHARED,
   "extension/workspace/": [],
   "engine/service/": ["engine/"],
   "engine/decode/": DEVICE,

@@ -1,0 +1,98 @@
+import type { Socket } from "node:net";
+import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
+import { ModelFile } from "../store/model-file.ts";
+import type { Store } from "../store/store.ts";
+import { Tokenizer } from "../text/tokenizer.ts";
+import { generate } from "./generate.ts";
+import { findHardware } from "./hardware.ts";
+import type { LoadedModel } from "./loaded-model.ts";
+import type { ModelHost } from "./model-host.ts";
+import { GENERATE, IDENTIFY, LOAD, OUTPUT, PROGRESS, PULL, REFUSED, SURVEY, TOKENIZE } from "./protocol.ts";
+import type { ModelChoice, Progress } from "./protocol.ts";
+import { survey } from "./survey.ts";
+
+/** One request being answered. */
+interface Call {
+  /** Aborts when the client cancels or goes away. */
+  signal: AbortSignal;
+  report: (progress: Progress) => void;
+}
+
+/** Answers one window or terminal until its socket closes. */
+export function serve(socket: Socket, store: Store, host: ModelHost): void {
+  const connection = createMessageConnection(socket, socket);
+  const gone = new AbortController();
+  connection.onClose(() => gone.abort());
+  const on = <P, R>(type: RequestType<P, R, void>, answer: (params: P, call: Call) => Promise<R>): void =>
+    handle(connection, gone.signal, type, answer);
+
+  async function withModel<T>(choice: ModelChoice, call: Call, job: (model: LoadedModel) => Promise<T>): Promise<T> {
+    const { model, context } = choice;
+    const [path, hardware] = await Promise.all([store.locate(model), findHardware(choice.device)]);
+    const onProgress = (fraction: number): void => call.report({ stage: "load", model, fraction });
+    return host.use({ name: model, path, hardware, context }, call.signal, onProgress, job);
+  }
+
+  connection.onRequest(IDENTIFY, () => ({ pid: process.pid, executable: process.execPath }));
+  on(SURVEY, async ({ device }) => survey(await findHardware(device), await store.list()));
+  on(PULL, async ({ model, environment }, { signal, report }) => ({
+    path: await store.install(model, {
+      environment,
+      signal,
+      onProgress: (stage, fraction) => report({ stage, model, fraction }),
+    }),
+  }));
+  on(TOKENIZE, async ({ model, text }) => {
+    const { vocabulary } = await ModelFile.open(await store.locate(model), model);
+    return new Tokenizer(vocabulary).encode(text);
+  });
+  on(LOAD, (choice, call) =>
+    withModel(choice, call, ({ device, format }) =>
+      Promise.resolve({ context: device.options.context, format: format.name }),
+    ),
+  );
+  on(GENERATE, (request, call) =>
+    withModel(request, call, (model) =>
+      generate(model, request, call.signal, (output) =>
+        unlessGone(() => connection.sendNotification(OUTPUT, { job: request.job, ...output })),
+      ),
+    ),
+  );
+  connection.listen();
+}
+
+function handle<P, R>(
+  connection: MessageConnection,
+  gone: AbortSignal,
+  type: RequestType<P, R, void>,
+  answer: (params: P, call: Call) => Promise<R>,
+): void {
+  connection.onRequest(type.method, async (params: P, token: CancellationToken) => {
+    const cancelled = new AbortController();
+    token.onCancellationRequested(() => cancelled.abort());
+    if (token.isCancellationRequested) cancelled.abort();
+
+    let reported: Progress | undefined;
+    const tell = (progress?: Progress): void => unlessGone(() => connection.sendNotification(PROGRESS, { progress }));
+    const report = (progress: Progress): void => {
+      const fraction = Math.min(1, Math.floor(progress.fraction * 100) / 100);
+      if (reported?.stage !== progress.stage || reported.fraction !== fraction) {
+        tell((reported = { ...progress, fraction }));
+      }
+    };
+    try {
+      return await answer(params, { signal: AbortSignal.any([gone, cancelled.signal]), report });
+    } catch (error) {
+      // Any other kind of error would get "Request failed with message" put before it.
+      throw new ResponseError(REFUSED, (error as Error).message);
+    } finally {
+      if (reported) tell(undefined);
+    }
+  });
+}
+
+/** A client may go away at any moment, and its calls are aborted when it does. */
+function unlessGone(send: () => Promise<void>): void {
+  Promise.try(send).catch(() => {});
+}

@@ -1,0 +1,64 @@
+import prettyBytes from "pretty-bytes";
+import { Decoder } from "../decode/decoder.ts";
+import { CONCURRENT_JOBS } from "../decode/scheduler.ts";
+import type { Device, DeviceOptions } from "../device.ts";
+import { explain } from "../explain.ts";
+import { openGpu } from "../gpu/adapter.ts";
+import { GpuDevice } from "../gpu/gpu-device.ts";
+import { isCodestral } from "../store/model-config.ts";
+import { ModelFile } from "../store/model-file.ts";
+import { infillFormat, type InfillFormat } from "../text/infill.ts";
+import { Tokenizer } from "../text/tokenizer.ts";
+import type { Hardware } from "./hardware.ts";
+import type { DeviceKind } from "./protocol.ts";
+
+const DEFAULT_CONTEXT = 4096;
+
+export interface LoadRequest {
+  name: string;
+  path: string;
+  hardware: Hardware;
+  context?: number;
+}
+
+export interface LoadedModel {
+  kind: DeviceKind;
+  device: Device;
+  tokenizer: Tokenizer;
+  format: InfillFormat;
+  decoder: Decoder;
+}
+
+export async function loadModel(request: LoadRequest, onProgress: (fraction: number) => void): Promise<LoadedModel> {
+  const file = await ModelFile.open(request.path, request.name);
+  const kind = request.hardware.device;
+  let device: Device;
+  try {
+    const options = plan(file, request);
+    // Imported late, since loading llama.cpp's bindings takes a third of a second.
+    device = await (kind === "gpu"
+      ? GpuDevice.load(await openGpu(), file, options, onProgress)
+      : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
+  } catch (error) {
+    throw explain(`Cannot load ${request.name}`, error);
+  }
+  const tokenizer = new Tokenizer(file.vocabulary);
+  const format = infillFormat(tokenizer, isCodestral(file.config));
+  return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer) };
+}
+
+/** Refuses what cannot fit, before the system starts to swap or ends some other process. */
+function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
+  const { trainedContext, layers, kvHeads, headSize } = config;
+  const context = wanted ?? Math.min(DEFAULT_CONTEXT, trainedContext);
+  if (context > trainedContext) {
+    throw new Error(`it was trained on ${trainedContext} tokens of context, not ${context}. Choose a smaller context`);
+  }
+  const cacheBytesPerToken = 2 * layers * kvHeads * headSize * Float16Array.BYTES_PER_ELEMENT;
+  const needed = bytes + CONCURRENT_JOBS * context * cacheBytesPerToken;
+  if (needed > hardware.memoryBytes) {
+    const has = `the ${hardware.device.toUpperCase()} has ${prettyBytes(hardware.memoryBytes)}`;
+    throw new Error(`it needs ${prettyBytes(needed)} of memory, and ${has}. Choose a smaller model or context`);
+  }
+  return { context, sequences: CONCURRENT_JOBS };
+}

@@ -1,0 +1,88 @@
+// Both ends always come from one build, whose hash is in the socket's name. So nothing here needs a version.
+import { NotificationType, RequestType, RequestType0 } from "vscode-jsonrpc/node";
+import type { Hole } from "../text/infill.ts";
+
+export type { Hole };
+export type DeviceKind = "gpu" | "cpu";
+export type DevicePreference = DeviceKind | "auto";
+
+export interface ModelChoice {
+  /** A catalogue name, a Hugging Face repository or an absolute path. */
+  model: string;
+  device: DevicePreference;
+  context?: number;
+}
+
+export interface ModelListing {
+  name: string;
+  /** The GGUF file, once it is installed. */
+  path?: string;
+  /** An estimate until it is installed. */
+  bytes: number;
+  /** Known for the catalogue's models. */
+  licence?: string;
+  standing?: "starter" | "recommended" | "on request";
+}
+
+export interface Survey {
+  device: DeviceKind;
+  /** The WebGPU adapter that was found, whether or not it is used. */
+  adapter: string | null;
+  /** Why that device. */
+  reason: string;
+  memoryBytes: number;
+  models: ModelListing[];
+  /** The catalogue's best model for this machine. */
+  recommended: string;
+  /** The installed model that is used when none is named. */
+  defaultModel?: string;
+}
+
+export interface GenerationRequest extends ModelChoice {
+  /** Tells this request's outputs from those of the connection's others. */
+  job: number;
+  /** Text to continue, or a hole to fill. */
+  prompt: string | Hole;
+  maxTokens: number;
+  /** Whether to stop after the first token that holds a line break. */
+  oneLine?: boolean;
+  sampling?: { temperature: number; seed: number };
+}
+
+export interface Generation {
+  /** Whether the model ended the text, it ended the line, or `maxTokens` or the context ran out. */
+  finish: "end" | "line" | "limit";
+  device: DeviceKind;
+  promptTokens: number;
+  computedTokens: number;
+}
+
+export interface Output {
+  id: number;
+  text: string;
+}
+
+export interface Progress {
+  stage: "download" | "convert" | "load";
+  model: string;
+  fraction: number;
+}
+
+/** What the engine tells the process that started it. */
+export interface StartReport {
+  error?: string;
+}
+
+/** The code of an error that the engine words for the user. */
+export const REFUSED = 1;
+
+export const IDENTIFY = new RequestType0<{ pid: number; executable: string }, void>("identify");
+export const SURVEY = new RequestType<{ device: DevicePreference }, Survey, void>("survey");
+export const PULL = new RequestType<{ model: string; environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
+export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");
+export const TOKENIZE = new RequestType<{ model: string; text: string }, number[], void>("tokenize");
+export const GENERATE = new RequestType<GenerationRequest, Generation, void>("generate");
+
+export const OUTPUT = new NotificationType<Output & { job: number }>("output");
+/** With no `progress`, the work that was reported is over. */
+export const PROGRESS = new NotificationType<{ progress?: Progress }>("progress");
