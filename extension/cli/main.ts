@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { Command, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { completeCommand } from "./complete.ts";
+import { doctorCommand, modelsCommand, pullCommand } from "./models.ts";
+import { numberFrom, wholeNumberFrom } from "./numbers.ts";
+import { Session, type CommonOptions } from "./session.ts";
+import { generateCommand, tokenizeCommand } from "./text.ts";
+
+const program = new Command("galerne")
+  .description("Code completion from a model on your own machine.")
+  .version(manifest.version)
+  .option("--model <model>", "a catalogue name, a Hugging Face repository, a GGUF file or a safetensors folder")
+  .addOption(new Option("--device <device>", "where the model runs").choices(["auto", "gpu", "cpu"]).default("auto"))
+  .option("--workspace <folder>", "the project that files belong to", ".")
+  .option("--context <tokens>", "the most tokens in a prompt and its answer (default: 4096)", wholeNumberFrom(128))
+  .option("--json", "print the result as JSON")
+  .configureHelp({ showGlobalOptions: true });
+
+/** Declares a command that gets a session, and then its arguments and options. */
+function command<Arguments extends unknown[]>(
+  usage: string,
+  description: string,
+  run: (session: Session, ...args: Arguments) => Promise<void>,
+): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .action(async (...args: unknown[]) => {
+      using session = new Session(import.meta.dirname, program.opts<CommonOptions>());
+      await run(session, ...(args as Arguments));
+    });
+}
+
+command("doctor", "say which device is used, and why", doctorCommand);
+command("models", "list the catalogue and the installed models", modelsCommand);
+command("pull <model>", "download or convert a model", pullCommand);
+command("tokenize", "print the token ids of standard input, with no BOS", tokenizeCommand);
+command("generate", "continue standard input", generateCommand)
+  .option("--max-tokens <count>", "the most tokens to generate", wholeNumberFrom(1), 128)
+  .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
+  .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
+command("complete <file:line:column>", "complete the line at a place in a file, counted from 1", completeCommand);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+await program.parseAsync().catch((error: Error) => {
+  console.error(error.message.replaceAll(/\s*\n\s*/g, " "));
+  process.exitCode = 1;
+});

@@ -1,0 +1,39 @@
+import { basename, relative, sep } from "node:path";
+import type { Hole } from "../../engine/service/protocol.ts";
+import { isOnlyClosers, splitLine, type Cursor } from "./cursor.ts";
+
+const PREFIX_CHARACTERS = 4000;
+const SUFFIX_CHARACTERS = 1000;
+/** The window starts at a multiple of this many lines, so that it stays put while the cursor moves a little. */
+const WINDOW_STEP = 16;
+
+/**
+ * The prompt for a cursor. The cursor's line is left out of both prefix and suffix and is given as a middle that has
+ * begun, so typing on it changes only the last tokens. Closers are left out too: the model writes its own.
+ */
+export function holeAt(cursor: Cursor): Hole {
+  const { path, root, line } = cursor;
+  const { before, after } = splitLine(cursor);
+  const above = nearestLines(cursor, -1, PREFIX_CHARACTERS).reverse();
+  const excess = (WINDOW_STEP - ((line - above.length) % WINDOW_STEP)) % WINDOW_STEP;
+  const prefix = excess * 2 < above.length ? above.slice(excess) : above;
+  return {
+    repository: root === undefined ? "workspace" : basename(root),
+    path: root === undefined ? basename(path) : relative(root, path).replaceAll(sep, "/"),
+    files: [],
+    prefix: [...prefix, ""].join("\n"),
+    typed: before,
+    suffix: [isOnlyClosers(after) ? "" : after, ...nearestLines(cursor, 1, SUFFIX_CHARACTERS)].join("\n"),
+  };
+}
+
+/** As many whole lines above or below the cursor as fit, the nearest first. */
+function nearestLines({ lines, line }: Cursor, step: -1 | 1, characters: number): string[] {
+  const taken: string[] = [];
+  for (let index = line + step; index >= 0 && index < lines.length; index += step) {
+    const text = lines.at(index)!;
+    if ((characters -= text.length + 1) < 0) break;
+    taken.push(text);
+  }
+  return taken;
+}
