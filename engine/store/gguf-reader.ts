@@ -24,11 +24,13 @@ export interface Gguf {
 /** The largest vocabularies in use take about 16 MB. */
 const MAX_HEADER_BYTES = 64 * 2 ** 20;
 const MAX_ENTRIES = 2 ** 21;
+const MAX_DIMENSIONS = 4;
 
 /** Reads a GGUF file's header, and nothing of its weights. */
 export async function readGguf(path: string): Promise<Gguf> {
-  const { size } = await stat(path);
-  if (size < 4 || (await readRange(path, 0, 4)).toString() !== "GGUF") {
+  const stats = await stat(path);
+  const { size } = stats;
+  if (!stats.isFile() || size < 4 || (await readRange(path, 0, 4)).toString() !== "GGUF") {
     throw new Error("it is not a GGUF file. Give a .gguf file or a folder of safetensors");
   }
   for (let length = 8 * 2 ** 20; length <= MAX_HEADER_BYTES; length *= 2) {
@@ -51,13 +53,16 @@ function parseHeader(cursor: Cursor): Omit<Gguf, "bytes"> {
   const metadata: Metadata = Object.fromEntries(repeat(keyCount, () => [cursor.string(), cursor.value(cursor.u32())]));
   const entries = repeat(tensorCount, () => {
     const name = cursor.string();
-    const shape = repeat(cursor.u32(), () => cursor.u64());
+    const dimensions = cursor.u32();
+    if (dimensions > MAX_DIMENSIONS) throw damaged(`it claims a tensor of ${dimensions} dimensions`);
+    const shape = repeat(dimensions, () => cursor.u64());
     const type = cursor.u32();
     return { name, shape, type: GGMLQuantizationType[type] ?? `#${type}`, offset: cursor.u64() };
   });
 
-  const dataStart = roundUp(cursor.offset, Number(metadata["general.alignment"] ?? 32));
-  if (!Number.isInteger(dataStart)) throw damaged("its alignment is not a whole number");
+  const alignment = Number(metadata["general.alignment"] ?? 32);
+  if (!Number.isInteger(alignment) || alignment < 1) throw damaged("its alignment is not a positive whole number");
+  const dataStart = roundUp(cursor.offset, alignment);
   const tensors = new Map(entries.map(({ name, ...entry }) => [name, { ...entry, offset: dataStart + entry.offset }]));
   return { metadata, tensors };
 }

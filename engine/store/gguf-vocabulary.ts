@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SPLITTERS } from "../text/splitters.ts";
 import type { Vocabulary } from "../text/vocabulary.ts";
-import { checked } from "./checked.ts";
+import { quoted, readKeys } from "./gguf-keys.ts";
 import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
 
@@ -25,8 +25,7 @@ const tokenizerKeys = z
   .refine((keys) => (keys.bos_token_id ?? 0) < keys.tokens.length, "a BOS token within the vocabulary");
 
 export function readVocabulary(metadata: Metadata): Vocabulary {
-  const own = Object.entries(metadata).map(([key, value]) => [key.replace(PREFIX, ""), value]);
-  const keys = checked(tokenizerKeys, Object.fromEntries(own), "its tokenizer");
+  const keys = readKeys(metadata, PREFIX, tokenizerKeys, "its tokenizer");
   const common = {
     pieces: keys.tokens,
     types: keys.token_type,
@@ -41,9 +40,8 @@ export function readVocabulary(metadata: Metadata): Vocabulary {
     return { kind: "byte-pair", ...common, splitter: keys.pre, merges: keys.merges };
   }
   const known = ["SentencePiece", ...SPLITTERS.keys()].join(", ");
-  throw new Error(
-    `its tokenizer, "${keys.model}/${keys.pre}", is unknown to Galerne. Choose a model with one of ${known}`,
-  );
+  const name = quoted(`${keys.model}/${keys.pre}`);
+  throw new Error(`its tokenizer, ${name}, is unknown to Galerne. Choose a model with one of ${known}`);
 }
 
 /** The inverse of `readVocabulary`. */

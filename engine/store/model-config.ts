@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checked } from "./checked.ts";
+import { quoted, readKeys } from "./gguf-keys.ts";
 import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
 
@@ -41,8 +41,7 @@ const hyperparameters = z.object({
 /** Reads a model's shape from GGUF metadata, and refuses any model that the forward pass would get wrong. */
 export function readConfig(metadata: Metadata, vocabulary: number): ModelConfig {
   const architecture = readArchitecture(metadata);
-  const own = Object.entries(metadata).map(([key, value]) => [key.replace(`${architecture}.`, ""), value]);
-  const keys = checked(hyperparameters, Object.fromEntries(own), "its metadata");
+  const keys = readKeys(metadata, `${architecture}.`, hyperparameters, "its metadata");
   const heads = keys["attention.head_count"];
   const config: ModelConfig = {
     architecture,
@@ -75,7 +74,7 @@ export function readConfig(metadata: Metadata, vocabulary: number): ModelConfig 
 export function readArchitecture(metadata: Metadata): ModelConfig["architecture"] {
   const architecture = metadata["general.architecture"];
   if (architecture === "llama" || architecture === "qwen2") return architecture;
-  throw new Error(`its architecture, "${String(architecture)}", is unknown to Galerne. ${SUPPORTED_MODELS}`);
+  throw new Error(`its architecture, ${quoted(architecture)}, is unknown to Galerne. ${SUPPORTED_MODELS}`);
 }
 
 /** The inverse of `readConfig`. */

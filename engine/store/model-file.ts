@@ -4,6 +4,7 @@ import { explain } from "../explain.ts";
 import type { Vocabulary } from "../text/vocabulary.ts";
 import { rowsInFile } from "./file-range.ts";
 import { isFloatFormat } from "./floats.ts";
+import { quoted } from "./gguf-keys.ts";
 import { readGguf, type Gguf } from "./gguf-reader.ts";
 import { readVocabulary } from "./gguf-vocabulary.ts";
 import { tensorBytes } from "./gguf-writer.ts";
@@ -53,7 +54,7 @@ export class ModelFile {
     let end = 0;
     for (const [name, { type, shape, offset }] of gguf.tensors) {
       const expected = layout.get(name);
-      if (!expected) throw new Error(`it has a tensor that Galerne does not know, ${name}. ${SUPPORTED_MODELS}`);
+      if (!expected) throw new Error(`its tensor ${quoted(name)} is unknown to Galerne. ${SUPPORTED_MODELS}`);
       const { rows, columns } = expected;
       if (!isFormatName(type) || (rows === 1 && !isFloatFormat(type))) {
         throw new Error(
