@@ -46,6 +46,14 @@ export function wordSplitter({ patterns, normalize }: Splitter): (text: string) 
   return (text) =>
     expressions.reduce(
       (pieces, expression) => pieces.flatMap((piece) => piece.split(expression).filter((word) => word !== "")),
-      [normalize ? text.normalize(normalize) : text],
+      [normalize ? normalized(text, normalize) : text],
     );
+}
+
+/** Ordering a run of combining marks takes quadratic time, so runs longer than any language has are cut up first. */
+function normalized(text: string, form: string): string {
+  return text
+    .split(/(\p{M}{64})/u)
+    .map((piece) => piece.normalize(form))
+    .join("");
 }
