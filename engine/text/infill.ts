@@ -72,17 +72,28 @@ function textUpTo({ files, path, prefix, typed }: Hole): string {
   return [...files, { path, text: prefix + typed }].map((file) => `+++++ ${file.path}\n${file.text}`).join("\n\n");
 }
 
-/** The prompt for `hole` in at most `budget` tokens. It gives up other files first, then the most distant lines. */
+/** The prompt for `hole` in at most `budget` tokens. It gives up other files first, then the most distant text. */
 export function fitPrompt(format: InfillFormat, hole: Hole, budget: number): number[] {
   const prompt = format.encode(hole);
   const { files, prefix, suffix } = hole;
   if (prompt.length <= budget || (files.length === 0 && prefix === "" && suffix === "")) return prompt;
   if (files.length > 0) return fitPrompt(format, { ...hole, files: files.slice(1) }, budget);
 
-  const [above, below] = [prefix.split(/(?<=\n)/), suffix.split(/(?=\n)/)];
-  const nearer = {
-    prefix: above.slice(Math.ceil(above.length / 2)).join(""),
-    suffix: below.slice(0, Math.floor(below.length / 2)).join(""),
-  };
+  // What precedes the cursor tells the model more, so it gets about three times the room.
+  const nearer = prefix.length > 3 * suffix.length ? { prefix: laterHalf(prefix) } : { suffix: earlierHalf(suffix) };
   return fitPrompt(format, { ...hole, ...nearer }, budget);
+}
+
+/** Starts on a whole line if one begins near the cut, and otherwise, as in a minified file, on a whole character. */
+function laterHalf(text: string): string {
+  const half = text.slice(Math.ceil(text.length / 2));
+  const lineStart = half.indexOf("\n") + 1;
+  return lineStart > 0 && lineStart <= half.length / 2 ? half.slice(lineStart) : half.replace(/^\p{Surrogate}/u, "");
+}
+
+/** The mirror image of `laterHalf`. */
+function earlierHalf(text: string): string {
+  const half = text.slice(0, Math.floor(text.length / 2));
+  const lineEnd = half.lastIndexOf("\n");
+  return (lineEnd >= half.length / 2 ? half.slice(0, lineEnd) : half).replace(/[\r\p{Surrogate}]$/u, "");
 }
