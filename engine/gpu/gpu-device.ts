@@ -35,7 +35,7 @@ export class GpuDevice implements Device {
         }
         await bench.weights.upload(onProgress);
         const invalid = await gpu.device.popErrorScope();
-        if (invalid) throw new Error(`The GPU refused ${file.path}: ${invalid.message}`);
+        if (invalid) throw new Error(`${sentence(`The GPU refused ${file.path}: ${invalid.message}`)} Choose the CPU.`);
       };
       const [, ...compiled] = await Promise.all([upload(), Promise.all(body), head, sampler]);
       return new GpuDevice(options, bench, ...compiled);
@@ -53,7 +53,9 @@ export class GpuDevice implements Device {
     private readonly sampler: Sampler,
   ) {
     const { device } = bench.gpu;
-    const fail = (cause: string): Error => (this.failure ??= new Error(`${cause} The next request reloads the model.`));
+    const fail = (cause: string): void => {
+      this.failure ??= new Error(`${sentence(cause)} The next request reloads the model.`);
+    };
     device.addEventListener("uncapturederror", ({ error }) => fail(`The GPU reported an error: ${error.message}`));
     void device.lost.then(({ message }) => fail(`The GPU device was lost: ${message}`));
   }
@@ -99,6 +101,11 @@ export class GpuDevice implements Device {
     this.bench.gpu.device.destroy();
     return Promise.resolve();
   }
+}
+
+/** Dawn's messages go on for several lines of context, and may or may not end in a full stop. */
+function sentence(message: string): string {
+  return message.split("\n")[0]!.replace(/[.:\s]*$/, ".");
 }
 
 function createWorkbench(gpu: Gpu, file: ModelFile, options: DeviceOptions, frequencies: number[]): Workbench {
