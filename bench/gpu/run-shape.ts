@@ -52,6 +52,12 @@ async function runSide(journal: Journal, shape: ShapeReport, side: Side, input: 
       if (event.kind === "loaded") {
         shape.sides[side] = { device: event.device, loadMs: event.loadMs, workloads };
         journal.note(`${side} on ${event.device}, loaded in ${(event.loadMs / 1000).toFixed(1)} s`);
+        if (event.partlyOnCpu) {
+          // To be expected of a software adapter, whose bindings are too small for a real model's head.
+          const cause = journal.report.adapter?.software ? "adapter" : "failure";
+          const what = `${shape.name} on ${side} without the CPU's help`;
+          journal.leaveOut(what, new ShortfallError({ cause, message: event.partlyOnCpu }));
+        }
       } else if (event.kind === "timed") {
         const figures = figuresOf(journal.report, shape.bytes, event.workload, event.timing);
         workloads[figures.name] = figures;

@@ -51,7 +51,8 @@ export const SHAPES = {
     vocabulary: 131_072,
     epsilon: 1e-5,
     ropeBase: 1e9,
-    trainedContext: 131_072,
+    // Not its real 131,072: node-llama-cpp aborts on an adapter that could not bind a cache of this length.
+    trainedContext: 32_768,
   }),
 };
 

@@ -1,4 +1,5 @@
 import { InsufficientMemoryError, type Llama } from "node-llama-cpp";
+import prettyBytes from "pretty-bytes";
 import { CpuDevice, loadLlamaCpp } from "../../../engine/cpu/cpu-device.ts";
 import { timed } from "../measure/rounds.ts";
 import { timeWorkloads } from "../measure/timing.ts";
@@ -20,9 +21,15 @@ export async function* llamaCpp({ shape, path, workloads, deadline }: SideInput)
   });
 
   // Whatever llama.cpp cannot place on the device, it runs on the CPU without complaint.
-  const [{ gpuVram }, { streamed }] = [await llama.getLlamaMemoryUsage(), modelBytes(model)];
-  if (gpuVram < streamed) throw new Error(`it put ${gpuVram} bytes on ${name}, and the weights take ${streamed}`);
-  yield { kind: "loaded", device: `${name}, Vulkan build ${llama.llamaCppRelease.release}`, loadMs: ms };
+  const { gpuVram } = await llama.getLlamaMemoryUsage();
+  const { streamed, cachePerPosition } = modelBytes(model);
+  const needed = streamed + options.context * cachePerPosition;
+  const partlyOnCpu =
+    gpuVram < needed
+      ? `it put ${prettyBytes(gpuVram)} on the device; weights and cache take ${prettyBytes(needed)}`
+      : undefined;
+  const place = `${name}${partlyOnCpu ? " and PARTLY ON THE CPU" : ""}`;
+  yield { kind: "loaded", device: `${place}, Vulkan build ${llama.llamaCppRelease.release}`, loadMs: ms, partlyOnCpu };
 
   for await (const { workload, timing } of timeWorkloads(device, model.config.vocabulary, workloads, deadline)) {
     yield { kind: "timed", workload, timing };

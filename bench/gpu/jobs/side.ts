@@ -16,6 +16,6 @@ export interface SideInput {
 }
 
 export type SideEvent =
-  | { kind: "loaded"; device: string; loadMs: number }
+  | { kind: "loaded"; device: string; loadMs: number; partlyOnCpu?: string }
   | { kind: "timed"; workload: Workload; timing: Timing }
   | { kind: "profiled"; workload: Workload; profile: Profile };
