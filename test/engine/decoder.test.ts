@@ -8,8 +8,8 @@ import { DEVICES } from "../support/devices.ts";
 import { generate } from "../support/generate.ts";
 import { randomPrompt, writeTinyModel } from "../support/tiny-model.ts";
 
-// One short of llama.cpp's padding, so that the CPU device has no spare positions to hide behind.
-const CONTEXT = 255;
+// llama.cpp would pad any other size, and spare positions would hide a context that fills up one too soon.
+const CONTEXT = 256;
 const file = await ModelFile.open(await writeTinyModel());
 const tokenizer = new Tokenizer(file.vocabulary);
 const [A, B, C] = [randomPrompt(1, 100), randomPrompt(2, 60), randomPrompt(3, 40)];
@@ -171,7 +171,7 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
   test("an empty or overlong prompt is refused before any step", async () => {
     const { decoder, steps } = watched();
     await expect(generate(decoder, [])).rejects.toThrow("The prompt is empty.");
-    await expect(generate(decoder, randomPrompt(6, CONTEXT + 1))).rejects.toThrow("256 tokens, and the context 255");
+    await expect(generate(decoder, randomPrompt(6, CONTEXT + 1))).rejects.toThrow("257 tokens, and the context 256");
     expect(steps).toEqual([]);
   });
 });

@@ -81,6 +81,7 @@ test("logits are the same with every tensor split, and with the portable kernels
 
 test.each<[string, TinyModel]>([
   ["biases and half-split RoPE", { config: { architecture: "qwen2" } }],
+  ["an epsilon and a RoPE base of its own", { config: { epsilon: 0.05, ropeBase: 500 } }],
   ["heads wider than the model", { config: { headSize: 48, kvHeads: 1 } }],
   ["a gate and an up of different types", { formatOf: (name) => (/ffn_gate|attn_k/.test(name) ? "F16" : "F32") }],
   [
