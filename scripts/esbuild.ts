@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 const DEFINE_REQUIRE = `import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);`;
 
 /** Bundles `entry` as a module, or as CommonJS if `outfile` ends in .cjs. An unchanged file is left alone. */
-export async function bundle(entry: string, outfile: string): Promise<void> {
+export async function bundle(entry: string, outfile: string, external: string[] = []): Promise<void> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     outfile,
@@ -15,8 +15,8 @@ export async function bundle(entry: string, outfile: string): Promise<void> {
     platform: "node",
     target: "node22",
     loader: { ".wgsl": "text" },
-    // The last two find their native code relative to their own files.
-    external: ["vscode", "webgpu", "node-llama-cpp"],
+    // Dawn and llama.cpp find their native code relative to their own files.
+    external: ["vscode", "webgpu", "node-llama-cpp", ...external],
     ...(outfile.endsWith(".cjs") ? { format: "cjs" } : { format: "esm", banner: { js: DEFINE_REQUIRE } }),
   });
   const { text } = outputFiles[0]!;

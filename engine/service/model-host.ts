@@ -13,7 +13,10 @@ export class ModelHost {
   private readonly idle: NodeJS.Timeout;
 
   constructor(idleMs: number = IDLE_MS) {
-    this.idle = setTimeout(() => void this.gate(() => (this.jobs.size > 0 ? undefined : this.unload())), idleMs).unref();
+    this.idle = setTimeout(
+      () => void this.gate(() => (this.jobs.size > 0 ? undefined : this.unload())),
+      idleMs,
+    ).unref();
   }
 
   /** Runs `job` on the model. A load that has begun goes on after a cancel, since the next keystroke will want it. */
