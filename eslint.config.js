@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import typescript from "typescript-eslint";
 
 const SHARED = ["engine/service/protocol.ts", "engine/explain.ts"];
-const FEATURES = ["extension/completion/"];
+const FEATURES = ["extension/completion/", "extension/context/"];
 const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", ...SHARED];
 const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/text/"];
 
@@ -11,7 +11,8 @@ const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/text/"];
 const MAY_IMPORT = {
   "extension/editor/": [...FEATURES, ...BELOW_FEATURES, "vscode"],
   "extension/cli/": [...FEATURES, ...BELOW_FEATURES, "package.json"],
-  "extension/completion/": BELOW_FEATURES,
+  "extension/completion/": ["extension/context/", ...BELOW_FEATURES],
+  "extension/context/": BELOW_FEATURES,
   "extension/providers/": SHARED,
   "extension/workspace/": [],
   "engine/service/": ["engine/"],

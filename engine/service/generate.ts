@@ -9,7 +9,7 @@ export async function generate(
   onOutput: (output: Output) => void,
 ): Promise<Generation> {
   const isHole = typeof prompt !== "string";
-  const result: Generation = { finish: "line", device: kind, promptTokens: 0, computedTokens: 0 };
+  const result: Generation = { finish: "line", device: kind, promptTokens: 0, computedTokens: 0, steps: 0 };
   const tokens = isHole
     ? fitPrompt(format, prompt, device.options.context - maxTokens)
     : [...tokenizer.start, ...tokenizer.encode(prompt)];

@@ -47,6 +47,15 @@ export interface GenerationRequest extends ModelChoice {
   /** Whether to stop after the first token that holds a line break. */
   oneLine?: boolean;
   sampling?: { temperature: number; seed: number };
+  /** Texts that the output may repeat parts of, the likeliest first. They change the speed and never the answer. */
+  drafts?: string[];
+  /** The output must begin with one of these, followed by no letter, digit or underscore. One may be empty. */
+  names?: string[];
+  /**
+   * Work that nobody waits for yet. It takes short steps, so that a cancel is prompt, and spares the cache of the prompt
+   * in use. With `maxTokens` 0 it only fills the cache.
+   */
+  ahead?: boolean;
 }
 
 export interface Generation {
@@ -55,11 +64,17 @@ export interface Generation {
   device: DeviceKind;
   promptTokens: number;
   computedTokens: number;
+  /** Passes through the model, the prompt's included. Accepted drafts make these fewer than the tokens. */
+  steps: number;
 }
 
 export interface Output {
   id: number;
   text: string;
+  /** Among the tokens that were allowed. Only a hole's outputs have it. */
+  probability?: number;
+  /** The second likeliest token. One that ends the hole has the text of a line break. */
+  runnerUp?: { text: string; probability: number };
 }
 
 export interface Progress {
