@@ -1,6 +1,6 @@
-import type { Sampling } from "../kernels/sample/sampler.ts";
+import type { Choice, Prediction, Sampling } from "../kernels/sample/sampler.ts";
 
-export type { Sampling };
+export type { Choice, Prediction, Sampling };
 
 export interface DeviceOptions {
   /** Positions in each sequence. */
@@ -29,6 +29,6 @@ export interface Device {
   /** Why the device can no longer be used, once that is so. */
   readonly failure?: Error;
   /** Runs one step. Steps must not overlap. */
-  run(step: Step): Promise<number[]>;
+  run(step: Step): Promise<Prediction[]>;
   dispose(): Promise<void>;
 }

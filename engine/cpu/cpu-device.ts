@@ -1,18 +1,8 @@
-import {
-  getLlama,
-  LlamaLogLevel,
-  TokenBias,
-  type ControlledEvaluateInputItem,
-  type Llama,
-  type LlamaContextSequence,
-  type LlamaModel,
-  type Token,
-} from "node-llama-cpp";
+import { getLlama, LlamaLogLevel, type Llama, type LlamaContext } from "node-llama-cpp";
 import { availableParallelism } from "node:os";
-import type { Device, DeviceOptions, Sampling, Step } from "../device.ts";
-
-/** llama.cpp has no mask. This bias lifts the allowed tokens clear of every logit, and leaves f32 room to rank them. */
-const ALLOWED_BIAS = { logit: 1000 };
+import type { Device, DeviceOptions, Prediction, Step } from "../device.ts";
+import { addonContext, addonSampler, type AddonSampler } from "./addon.ts";
+import { sample } from "./cpu-sampler.ts";
 
 let cpuBuild: Promise<Llama> | undefined;
 
@@ -41,15 +31,13 @@ export class CpuDevice implements Device {
     const model = await llama.loadModel({ modelPath, gpuLayers: offloadTo ? "max" : 0, onLoadProgress });
     try {
       const context = await model.createContext({
-        // The library shifts the context when a sequence is one short of full.
-        contextSize: options.context + 1,
+        contextSize: options.context,
         sequences: options.sequences,
         batchSize: 512,
         // More threads than a container's quota allows would spin against each other.
         threads: Math.min(llama.cpuMathCores, availableParallelism()),
       });
-      const sequences = Array.from({ length: options.sequences }, () => context.getSequence());
-      return new CpuDevice(options, model, sequences);
+      return new CpuDevice(options, context, addonSampler(model));
     } catch (error) {
       await model.dispose();
       throw error;
@@ -58,34 +46,28 @@ export class CpuDevice implements Device {
 
   private constructor(
     readonly options: DeviceOptions,
-    private readonly model: LlamaModel,
-    private readonly sequences: LlamaContextSequence[],
+    private readonly context: LlamaContext,
+    private readonly sampler: AddonSampler,
   ) {}
 
-  async run({ sequence: index, position, tokens, predictions, sampling = {} }: Step): Promise<number[]> {
-    const sequence = this.sequences[index]!;
-    if (position < sequence.nextTokenIndex) {
-      await sequence.eraseContextTokenRanges([{ start: position, end: sequence.nextTokenIndex }]);
-    }
+  async run({ sequence, position, tokens, predictions, sampling = {} }: Step): Promise<Prediction[]> {
+    const addon = addonContext(this.context);
     const first = tokens.length - predictions;
-    const results = await sequence.controlledEvaluate(
-      (tokens as Token[]).map((token, i) => (i < first ? token : this.predicting(token, position + i, sampling))),
-    );
-    return results.slice(first).map((result) => result!.next.token!);
+    const predicted = Uint32Array.from({ length: predictions }, (_, i) => first + i);
+    addon.removeTokenCellsFromSequence(sequence, position, -1);
+    addon.initBatch(tokens.length);
+    const rows = addon.addToBatch(sequence, position, Uint32Array.from(tokens), predicted);
+    await addon.decodeBatch();
+
+    return Array.fromAsync(rows, (row, i) => {
+      // A seed for each position, so that a draw does not depend on how the tokens were batched.
+      const seed = (Math.imul(sampling.seed ?? 0, 0x9e3779b1) + position + first + i) >>> 0;
+      return sample(addon, this.sampler, row, { ...sampling, seed }, sampling.masks?.[i]);
+    });
   }
 
   dispose(): Promise<void> {
-    return this.model.dispose();
-  }
-
-  private predicting(token: Token, position: number, sampling: Sampling): ControlledEvaluateInputItem {
-    const { temperature = 0, seed = 0, allowed } = sampling;
-    const tokenBias = allowed && TokenBias.for(this.model).set(allowed as Token[], ALLOWED_BIAS);
-    // The library reseeds for each token, so an unchanged seed would repeat one draw.
-    const draw = (Math.imul(seed, 0x9e3779b1) + position) >>> 0;
-    return [
-      token,
-      { generateNext: { token: true, options: { temperature, topK: 0, topP: 1, seed: draw, tokenBias } } },
-    ];
+    this.sampler.dispose();
+    return this.context.model.dispose();
   }
 }

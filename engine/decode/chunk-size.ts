@@ -1,20 +1,32 @@
-const SMALLEST = 64;
-const TARGET_MS = 200;
+export interface Pace {
+  targetMs: number;
+  /** Below this, a batch wastes too much of the device. */
+  smallest: number;
+}
+
+/** Someone waits for the whole prompt, so throughput counts as well as a prompt cancel. */
+export const AWAITED: Pace = { targetMs: 100, smallest: 32 };
+/** The next keystroke waits for the step under way. */
+export const AHEAD: Pace = { targetMs: 20, smallest: 16 };
 
 /**
- * How many tokens to prefill in one step. A step cannot be interrupted, so it should be short enough for a cancel or a
+ * How many tokens to run in one step. A step cannot be interrupted, so it should be short enough for a cancel or a
  * keystroke to wait for, and otherwise as large as the device allows.
  */
 export class ChunkSize {
   tokens: number;
 
-  constructor(private readonly largest: number) {
-    this.tokens = Math.min(SMALLEST, largest);
+  constructor(
+    private readonly pace: Pace,
+    private readonly largest: number,
+  ) {
+    this.tokens = Math.min(pace.smallest, largest);
   }
 
   record(tokens: number, milliseconds: number): void {
     if (tokens < this.tokens) return;
-    if (milliseconds < TARGET_MS / 2) this.tokens = Math.min(this.tokens * 2, this.largest);
-    else if (milliseconds > TARGET_MS && this.tokens > SMALLEST) this.tokens /= 2;
+    const { targetMs, smallest } = this.pace;
+    if (milliseconds < targetMs / 2) this.tokens = Math.min(this.tokens * 2, this.largest);
+    else if (milliseconds > targetMs && this.tokens >= 2 * smallest) this.tokens >>= 1;
   }
 }

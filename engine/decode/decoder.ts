@@ -1,55 +1,51 @@
-import type { Device, Sampling } from "../device.ts";
+import { MAX_PREDICTIONS, type Device } from "../device.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
-import { ChunkSize } from "./chunk-size.ts";
-import { Healer } from "./healing.ts";
+import { toBytes } from "../text/vocabulary.ts";
+import { Acceptance } from "./acceptance.ts";
+import { BatchCost } from "./batch-cost.ts";
+import { AHEAD, AWAITED, ChunkSize } from "./chunk-size.ts";
+import { Constraint } from "./constraint.ts";
+import { Drafter } from "./drafter.ts";
+import { heal, type HealedPrompt } from "./healing.ts";
+import type { Finish, Job, Result } from "./job.ts";
 import { PrefixCache, type Sequence } from "./prefix-cache.ts";
-import { Scheduler, type Priority, type Turn } from "./scheduler.ts";
-
-export interface Job {
-  prompt: readonly number[];
-  maxTokens: number;
-  priority: Priority;
-  /** Whether the prompt may end in the middle of a token. */
-  heal: boolean;
-  sampling?: Omit<Sampling, "allowed">;
-  signal: AbortSignal;
-  onOutput(output: Output): void;
-}
-
-/** One generated token. */
-export interface Output {
-  id: number;
-  /** Empty while the token repeats healed text or holds only part of a character. */
-  text: string;
-}
-
-export interface Usage {
-  promptTokens: number;
-  /** The prompt tokens that were not in the cache. */
-  computedTokens: number;
-}
-
-export type Finish = "end" | "limit";
+import { PromptIndex } from "./prompt-index.ts";
+import { Runner, type TimedDevice } from "./runner.ts";
+import { Scheduler } from "./scheduler.ts";
+import { speculate } from "./speculate.ts";
+import { LONGEST_MATCH } from "./text-index.ts";
+import { TokenTable } from "./token-table.ts";
+import { Transcript } from "./transcript.ts";
 
 /** Turns prompts into text on one device. */
 export class Decoder {
   private readonly scheduler = new Scheduler();
+  private readonly acceptance = new Acceptance();
+  private readonly cost = new BatchCost();
   private readonly cache: PrefixCache;
-  private readonly chunk: ChunkSize;
-  private readonly healer: Healer;
+  private readonly table: TokenTable;
+  /** One for each sequence. */
+  private readonly indexes: PromptIndex[];
+  private readonly awaited: TimedDevice;
+  private readonly ahead: TimedDevice;
 
   constructor(
     private readonly device: Device,
-    private readonly tokenizer: Tokenizer,
+    tokenizer: Tokenizer,
+    now: () => number = () => performance.now(),
   ) {
-    this.cache = new PrefixCache(device.options.sequences);
-    this.chunk = new ChunkSize(device.maxBatch);
-    this.healer = new Healer(tokenizer);
+    const { sequences } = device.options;
+    this.cache = new PrefixCache(sequences);
+    this.table = new TokenTable(tokenizer);
+    this.indexes = Array.from({ length: sequences }, () => new PromptIndex(this.table));
+    this.awaited = { device, now, cost: this.cost, chunk: new ChunkSize(AWAITED, device.maxBatch) };
+    this.ahead = { ...this.awaited, chunk: new ChunkSize(AHEAD, device.maxBatch) };
   }
 
   /** Rejects at the next step once `job.signal` aborts. What was computed until then stays cached. */
-  async generate(job: Job, onStart: (usage: Usage) => void = () => {}): Promise<Finish> {
-    const { tokens, owed } = job.heal ? this.healer.heal(job.prompt) : { tokens: job.prompt, owed: "" };
+  async generate(job: Job): Promise<Result> {
+    const healed = job.heal ? heal(this.table, job.prompt) : { tokens: job.prompt, owed: "" };
+    const { tokens } = healed;
     const { context } = this.device.options;
     if (tokens.length === 0) throw new Error("The prompt is empty. Give the model some text to continue.");
     if (tokens.length > context) {
@@ -60,53 +56,50 @@ export class Decoder {
 
     return this.scheduler.run(job.priority, async (turn) => {
       job.signal.throwIfAborted();
-      const sequence = this.cache.take(tokens);
+      const purpose = job.ahead ? "ahead" : job.priority === "interactive" ? "typing" : "other";
+      const { sequence, shared } = this.cache.take(tokens, purpose);
       try {
-        onStart({ promptTokens: tokens.length, computedTokens: tokens.length - sequence.tokens.length });
-        return await this.decode(job, turn, sequence, tokens.slice(sequence.tokens.length), owed);
+        const runner = new Runner(job.ahead ? this.ahead : this.awaited, sequence, job, turn);
+        // To predict, the last token must run again, for its logits.
+        const cached = job.maxTokens > 0 ? Math.min(shared, tokens.length - 1) : shared;
+        const finish = cached < tokens.length ? await this.run(job, healed, runner, sequence, shared, cached) : "limit";
+        return { finish, promptTokens: tokens.length, computedTokens: tokens.length - cached, steps: runner.steps };
       } finally {
         this.cache.giveBack(sequence);
       }
     });
   }
 
-  private async decode(job: Job, turn: Turn, sequence: Sequence, pending: number[], owed: string): Promise<Finish> {
-    const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-    for (let count = 0; count < job.maxTokens; count++) {
-      if (sequence.tokens.length + pending.length > this.device.options.context) break;
-      const sampling = { ...job.sampling, allowed: owed ? this.healer.allowed(owed) : undefined };
-      const id = await this.predict(sequence, pending, sampling, turn, job.signal);
-      const bytes = this.tokenizer.bytes(id);
-      if (bytes === undefined) return "end";
+  private async run(
+    job: Job,
+    { tokens, owed }: HealedPrompt,
+    runner: Runner,
+    sequence: Sequence,
+    shared: number,
+    cached: number,
+  ): Promise<Finish> {
+    const { table, cost } = this;
+    const held = shared === tokens.length ? sequence.tokens.slice(shared, shared + MAX_PREDICTIONS) : [];
+    sequence.tokens.length = cached;
+    // Also for a job that only fills the cache, so that the request which follows finds the prompt indexed.
+    const drafter = this.drafterFor(job, sequence, held);
+    const pending = await runner.prefill(tokens.slice(cached));
+    if (job.maxTokens <= 0) return runner.append(pending).then(() => "limit");
 
-      job.onOutput({ id, text: utf8.decode(Buffer.from(bytes.slice(owed.length), "latin1"), { stream: true }) });
-      owed = owed.slice(bytes.length);
-      pending = [id];
-    }
-    return "limit";
+    // The last token of the output is never run, so it needs no position.
+    const room = Math.min(job.maxTokens, this.device.options.context - tokens.length + 1);
+    const transcript = new Transcript(table, job, owed.length, room);
+    return speculate({ table, runner, transcript, cost, drafter }, pending, Constraint.of(table, owed, job.names));
   }
 
-  /** Appends `pending` to the sequence, chunk by chunk, and gives the token that follows. */
-  private async predict(
+  private drafterFor(
+    { drafting, prompt, oneLine = false }: Job,
     sequence: Sequence,
-    pending: number[],
-    sampling: Sampling,
-    turn: Turn,
-    signal: AbortSignal,
-  ): Promise<number> {
-    for (;;) {
-      const tokens = pending.splice(0, this.chunk.tokens);
-      const predictions = pending.length === 0 ? 1 : 0;
-      const step = { sequence: sequence.index, position: sequence.tokens.length, tokens, predictions, sampling };
-      const [next] = await turn(async () => {
-        signal.throwIfAborted();
-        const started = performance.now();
-        const predicted = await this.device.run(step);
-        this.chunk.record(tokens.length, performance.now() - started);
-        return predicted;
-      });
-      sequence.tokens.push(...tokens);
-      if (pending.length === 0) return next!;
-    }
+    held: number[],
+  ): Drafter | undefined {
+    if (!drafting) return undefined;
+    const before = toBytes(drafting.before.slice(-LONGEST_MATCH));
+    const sources = { drafts: drafting.drafts, prompt: this.indexes[sequence.index]!.of(prompt), before, held };
+    return new Drafter(this.table, this.acceptance, sources, oneLine);
   }
 }

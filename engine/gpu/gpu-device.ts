@@ -3,7 +3,7 @@ import { Batch } from "../../kernels/batch.ts";
 import { submit, WORK_PER_SUBMIT, type Dispatch, type Op } from "../../kernels/dispatch.ts";
 import type { Gpu } from "../../kernels/gpu.ts";
 import { Sampler } from "../../kernels/sample/sampler.ts";
-import { MAX_PREDICTIONS, type Device, type DeviceOptions, type Step } from "../device.ts";
+import { MAX_PREDICTIONS, type Device, type DeviceOptions, type Prediction, type Step } from "../device.ts";
 import type { ModelConfig } from "../store/model-config.ts";
 import type { ModelFile } from "../store/model-file.ts";
 import { llama, type Workbench } from "./llama.ts";
@@ -69,18 +69,18 @@ export class GpuDevice implements Device {
     return this.bench.logits;
   }
 
-  async run(step: Step): Promise<number[]> {
+  async run(step: Step): Promise<Prediction[]> {
     const { gpu, file } = this.bench;
     submit(gpu, this.prepare(step));
     const finished = step.predictions > 0 ? this.sampler.read() : gpu.device.queue.onSubmittedWorkDone().then(() => []);
     // A lost device makes the wait fail with no cause, or not at all.
-    const tokens = await finished.finally(() => {
+    const predictions = await finished.finally(() => {
       if (this.failure) throw this.failure;
     });
-    if (tokens.includes(file.config.vocabulary)) {
+    if (predictions.some(({ token }) => token === file.config.vocabulary)) {
       throw new Error(`${file.path} gives results that are not numbers. The file may be damaged: download it again.`);
     }
-    return tokens;
+    return predictions;
   }
 
   /** Writes a step's inputs, and gives the dispatches that compute it. */

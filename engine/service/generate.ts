@@ -2,38 +2,35 @@ import { fitPrompt } from "../text/infill.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import type { Generation, GenerationRequest, Output } from "./protocol.ts";
 
+/** Positions kept free for a hole's output. Not `maxTokens`, since all requests for one hole must get one prompt. */
+const OUTPUT_ROOM = 256;
+
 export async function generate(
   { kind, device, tokenizer, format, decoder }: LoadedModel,
-  { prompt, maxTokens, oneLine, sampling }: GenerationRequest,
+  { prompt, maxTokens, oneLine, sampling, drafts = [], names, ahead }: GenerationRequest,
   signal: AbortSignal,
   onOutput: (output: Output) => void,
 ): Promise<Generation> {
   const isHole = typeof prompt !== "string";
-  const result: Generation = { finish: "line", device: kind, promptTokens: 0, computedTokens: 0, steps: 0 };
+  const { context } = device.options;
   const tokens = isHole
-    ? fitPrompt(format, prompt, device.options.context - maxTokens)
+    ? fitPrompt(format, prompt, context - Math.min(OUTPUT_ROOM, context >> 2))
     : [...tokenizer.start, ...tokenizer.encode(prompt)];
-  if (isHole && tokens.length === 0) return { ...result, finish: "end" };
+  if (isHole && tokens.length === 0)
+    return { finish: "end", device: kind, promptTokens: 0, computedTokens: 0, steps: 0 };
 
-  const lineEnded = new AbortController();
-  try {
-    result.finish = await decoder.generate(
-      {
-        prompt: tokens,
-        maxTokens,
-        sampling,
-        priority: isHole ? "interactive" : "background",
-        heal: isHole,
-        signal: AbortSignal.any([signal, lineEnded.signal]),
-        onOutput(output) {
-          onOutput(output);
-          if (oneLine && /[\r\n]/.test(output.text)) lineEnded.abort();
-        },
-      },
-      (usage) => Object.assign(result, usage),
-    );
-  } catch (error) {
-    if (!lineEnded.signal.aborted) throw error;
-  }
-  return lineEnded.signal.aborted ? { ...result, finish: "line" } : result;
+  const result = await decoder.generate({
+    prompt: tokens,
+    maxTokens,
+    oneLine,
+    sampling,
+    names,
+    ahead,
+    drafting: { drafts, before: isHole ? prompt.prefix + prompt.typed : prompt },
+    priority: isHole ? "interactive" : "background",
+    heal: isHole,
+    signal,
+    onOutput: isHole ? onOutput : ({ id, text }) => onOutput({ id, text }),
+  });
+  return { ...result, device: kind };
 }

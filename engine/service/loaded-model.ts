@@ -1,4 +1,5 @@
 import prettyBytes from "pretty-bytes";
+import { cacheBytes } from "../../kernels/attention/attention.ts";
 import { Decoder } from "../decode/decoder.ts";
 import { CONCURRENT_JOBS } from "../decode/scheduler.ts";
 import type { Device, DeviceOptions } from "../device.ts";
@@ -13,6 +14,10 @@ import type { Hardware } from "./hardware.ts";
 import type { DeviceKind } from "./protocol.ts";
 
 const DEFAULT_CONTEXT = 4096;
+/** The file being edited, the one before, a prompt prefilled ahead of need, and a chat. */
+const MAX_SEQUENCES = 4;
+/** Sequences beyond the necessary ones only save time, so they are had only within this share of the memory. */
+const COMFORTABLE_SHARE = 0.75;
 
 export interface LoadRequest {
   name: string;
@@ -37,7 +42,7 @@ export async function loadModel(request: LoadRequest, onProgress: (fraction: num
     const options = plan(file, request);
     // Imported late, since loading llama.cpp's bindings takes a third of a second.
     device = await (kind === "gpu"
-      ? GpuDevice.load(await openGpu(), file, options, onProgress)
+      ? loadOnGpu(file, options, onProgress)
       : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
   } catch (error) {
     throw explain(`Cannot load ${request.name}`, error);
@@ -47,8 +52,20 @@ export async function loadModel(request: LoadRequest, onProgress: (fraction: num
   return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer) };
 }
 
+/** A layer's cache is one binding for all sequences, so a long context may leave room for fewer of them. */
+async function loadOnGpu(
+  file: ModelFile,
+  { context, sequences }: DeviceOptions,
+  onProgress: (fraction: number) => void,
+): Promise<Device> {
+  const gpu = await openGpu();
+  const addressable = Math.floor(gpu.maxBindingBytes / cacheBytes(file.config, context));
+  const options = { context, sequences: Math.max(CONCURRENT_JOBS, Math.min(sequences, addressable)) };
+  return GpuDevice.load(gpu, file, options, onProgress);
+}
+
 /** Refuses what cannot fit, before the system starts to swap or ends some other process. */
-function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
+export function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
   const { trainedContext, layers, kvHeads, headSize } = config;
   const context = wanted ?? Math.min(DEFAULT_CONTEXT, trainedContext);
   if (context > trainedContext) {
@@ -60,5 +77,6 @@ function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadR
     const has = `the ${hardware.device.toUpperCase()} has ${prettyBytes(hardware.memoryBytes)}`;
     throw new Error(`it needs ${prettyBytes(needed)} of memory, and ${has}. Choose a smaller model or context`);
   }
-  return { context, sequences: CONCURRENT_JOBS };
+  const affordable = Math.floor((COMFORTABLE_SHARE * hardware.memoryBytes - bytes) / (context * cacheBytesPerToken));
+  return { context, sequences: Math.max(CONCURRENT_JOBS, Math.min(MAX_SEQUENCES, affordable)) };
 }

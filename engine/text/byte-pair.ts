@@ -28,6 +28,8 @@ export function bytePair(vocabulary: BytePairVocabulary): Encoding {
 
   return {
     addBos: vocabulary.addBos ?? splitter.addBos ?? false,
+    // Every splitter ends a word there.
+    hasSeams: true,
     encode(text: string): number[] {
       const seen = new Map<string, number[]>();
       return split(text).flatMap((word) => seen.get(word) ?? seen.set(word, encodeWord(word)).get(word)!);

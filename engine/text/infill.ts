@@ -1,3 +1,4 @@
+import { EncodingCache } from "./encoding-cache.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 /** A place in a file for the model to fill. */
@@ -29,18 +30,20 @@ function qwen(tokenizer: Tokenizer): InfillFormat | undefined {
   if (markers.length < names.length) return undefined;
 
   const [repository, file, prefix, suffix, middle] = markers;
-  const section = (marker: number | undefined, text: string): number[] => [marker!, ...tokenizer.encode(text)];
+  const cache = new EncodingCache(tokenizer);
+  const section = (marker: number | undefined, text: string): number[] => [marker!].concat(cache.encode(text));
   return {
     name: "qwen",
-    encode: (hole) => [
-      ...section(repository, `${hole.repository}\n`),
-      ...hole.files.flatMap(({ path, text }) => [...section(file, `${path}\n`), ...tokenizer.encode(text)]),
-      ...section(file, `${hole.path}\n`),
-      ...tokenizer.start,
-      ...section(prefix, hole.prefix),
-      ...section(suffix, hole.suffix),
-      ...section(middle, hole.typed),
-    ],
+    encode: (hole) =>
+      section(repository, `${hole.repository}\n`).concat(
+        ...hole.files.flatMap(({ path, text }) => [section(file, `${path}\n`), cache.encode(text)]),
+        section(file, `${hole.path}\n`),
+        tokenizer.start,
+        section(prefix, hole.prefix),
+        section(suffix, hole.suffix),
+        middle!,
+        tokenizer.encode(hole.typed),
+      ),
   };
 }
 
@@ -50,38 +53,55 @@ function mistral(tokenizer: Tokenizer): InfillFormat | undefined {
   const [prefix, suffix] = isV3 ? [11, 13] : [tokenizer.marker("[PREFIX]"), tokenizer.marker("[SUFFIX]")];
   if (prefix === undefined || suffix === undefined) return undefined;
 
+  const [suffixes, prefixes] = [new EncodingCache(tokenizer, { continuation: true }), new EncodingCache(tokenizer)];
   return {
     name: "mistral",
-    encode: (hole) => [
-      ...tokenizer.start,
-      suffix,
-      ...tokenizer.encode(hole.suffix, { continuation: true }),
-      prefix,
-      ...tokenizer.encode(textUpTo(hole)),
-    ],
+    encode: (hole) =>
+      tokenizer.start.concat(
+        suffix,
+        suffixes.encode(hole.suffix),
+        prefix,
+        prefixes.encodeJoined(textUpTo(hole), hole.typed),
+      ),
   };
 }
 
 function prefixOnly(tokenizer: Tokenizer): InfillFormat {
-  return { name: "prefix-only", encode: (hole) => [...tokenizer.start, ...tokenizer.encode(textUpTo(hole))] };
+  const cache = new EncodingCache(tokenizer);
+  return {
+    name: "prefix-only",
+    encode: (hole) => tokenizer.start.concat(cache.encodeJoined(textUpTo(hole), hole.typed)),
+  };
 }
 
 /** All that precedes the hole as one text, with Codestral's customary header on each file if there are several. */
-function textUpTo({ files, path, prefix, typed }: Hole): string {
-  if (files.length === 0) return prefix + typed;
-  return [...files, { path, text: prefix + typed }].map((file) => `+++++ ${file.path}\n${file.text}`).join("\n\n");
+function textUpTo({ files, path, prefix }: Hole): string {
+  if (files.length === 0) return prefix;
+  return [...files, { path, text: prefix }].map((file) => `+++++ ${file.path}\n${file.text}`).join("\n\n");
 }
 
-/** The prompt for `hole` in at most `budget` tokens. It gives up other files first, then the most distant text. */
+/**
+ * The prompt for `hole` in at most `budget` tokens. Room for the typed text is set aside in large portions, so what is
+ * given up, and with it the cache, stays the same for many keystrokes.
+ */
 export function fitPrompt(format: InfillFormat, hole: Hole, budget: number): number[] {
-  const prompt = format.encode(hole);
+  const untyped = { ...hole, typed: "" };
+  const portion = Math.ceil(budget / 16);
+  for (let room = portion; ; room += portion) {
+    const prompt = format.encode({ ...shrink(format, untyped, budget - room), typed: hole.typed });
+    if (prompt.length <= budget || room > budget) return prompt;
+  }
+}
+
+/** Gives up other files first, then the most distant text. */
+function shrink(format: InfillFormat, hole: Hole, budget: number): Hole {
   const { files, prefix, suffix } = hole;
-  if (prompt.length <= budget || (files.length === 0 && prefix === "" && suffix === "")) return prompt;
-  if (files.length > 0) return fitPrompt(format, { ...hole, files: files.slice(1) }, budget);
+  if (format.encode(hole).length <= budget || (files.length === 0 && prefix === "" && suffix === "")) return hole;
+  if (files.length > 0) return shrink(format, { ...hole, files: files.slice(1) }, budget);
 
   // What precedes the cursor tells the model more, so it gets about three times the room.
   const nearer = prefix.length > 3 * suffix.length ? { prefix: laterHalf(prefix) } : { suffix: earlierHalf(suffix) };
-  return fitPrompt(format, { ...hole, ...nearer }, budget);
+  return shrink(format, { ...hole, ...nearer }, budget);
 }
 
 /** Starts on a whole line if one begins near the cut, and otherwise, as in a minified file, on a whole character. */

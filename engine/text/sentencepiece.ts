@@ -18,6 +18,7 @@ export function sentencePiece(vocabulary: SentencePieceVocabulary): Encoding {
 
   return {
     addBos: vocabulary.addBos ?? true,
+    hasSeams: !ids.keys().some((piece) => /[A-Za-z][\u2581\r\n]/.test(piece)),
     encode(text: string, continuation: boolean): number[] {
       const spaced = addSpace && !continuation && text !== "" ? ` ${text}` : text;
       const merged = mergePairs(Array.from(spaced.replaceAll(" ", SPACE)), (left, right) => ranks.get(left + right));

@@ -32,6 +32,14 @@ export class Tokenizer {
     return this.encoding.encode(text, continuation);
   }
 
+  /** A late offset in `text` whose tokens up to there stay the same whatever follows, or 0. */
+  lastSeam(text: string): number {
+    for (let offset = this.encoding.hasSeams ? text.length - 1 : 0; offset > 0; offset--) {
+      if (" \r\n".includes(text[offset]!) && /[A-Za-z]/.test(text[offset - 1]!)) return offset;
+    }
+    return 0;
+  }
+
   /** The id of a control or added token, by its spelling. */
   marker(spelling: string): number | undefined {
     return this.markers.get(spelling);

@@ -31,6 +31,8 @@ export type Bytes = string;
 /** What differs between kinds of tokenizer. */
 export interface Encoding {
   addBos: boolean;
+  /** Whether a text can be encoded in two parts wherever a space or a line break follows an ASCII letter. */
+  hasSeams: boolean;
   encode(text: string, continuation: boolean): number[];
   /** The bytes of a normal or byte token. */
   bytes(token: number): Bytes;

@@ -31,7 +31,7 @@ const MAX_SPLITS = 128;
 const PREFILL_ROWS = 16;
 
 /** The size of one layer's keys, and equally of its values. */
-export function cacheBytes({ kvHeads, headSize }: AttentionShape, slots: number): number {
+export function cacheBytes({ kvHeads, headSize }: Omit<AttentionShape, "frequencies">, slots: number): number {
   return roundUp(slots, 32) * kvHeads * headSize * 2;
 }
 

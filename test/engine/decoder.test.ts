@@ -4,7 +4,7 @@ import { CONCURRENT_JOBS } from "../../engine/decode/scheduler.ts";
 import type { Device, Step } from "../../engine/device.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { Tokenizer } from "../../engine/text/tokenizer.ts";
-import { DEVICES } from "../support/devices.ts";
+import { DEVICES, nextTokens } from "../support/devices.ts";
 import { generate } from "../support/generate.ts";
 import { randomPrompt, writeTinyModel } from "../support/tiny-model.ts";
 
@@ -28,7 +28,11 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
       onStep(steps.push(step));
       return device.run(step);
     };
-    const decoder = new Decoder({ options: device.options, maxBatch, run, dispose: async () => {} }, tokenizer);
+    const decoder = new Decoder(
+      { options: device.options, maxBatch, run, dispose: async () => {} },
+      tokenizer,
+      () => 0,
+    );
     return { decoder, steps, computed: () => steps.splice(0).flatMap((step) => step.tokens) };
   }
 
@@ -38,7 +42,7 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
     expect(await uncached([...C, ...A.slice(40)])).not.toEqual(await uncached(A));
   });
 
-  test.each([1, 3, 7, 32, 33])("chunks of %i give the same answer", async (size) => {
+  test.each([1, 3, 7, 31, 32])("chunks of %i give the same answer", async (size) => {
     const { decoder, steps } = watched(size);
     expect((await generate(decoder, B)).ids).toEqual(await uncached(B));
     expect(steps).toHaveLength(Math.ceil(B.length / size) + 7);
@@ -140,18 +144,19 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
     expect(new Set(first).size).toBeGreaterThan(6);
   });
 
-  test.each([0, 1])("a mask holds at temperature %i", async (temperature) => {
-    const allowed = [3, 31, 32, 700, 1023];
-    const step = { sequence: 0, position: 0, tokens: C, predictions: 32, sampling: { temperature, allowed } };
-    const chosen = new Set(await device.run(step));
-    expect([...chosen.difference(new Set(allowed))]).toEqual([]);
-    expect(chosen.size).toBeGreaterThan(1);
+  test.each([0, 1])("each position keeps to its own mask at temperature %i", async (temperature) => {
+    const masks = Array.from({ length: 31 }, (_, i) => Uint32Array.of(i, 31 + i, 700 + i, 1023 - i));
+    const step = { sequence: 0, position: 0, tokens: C, predictions: 32, sampling: { temperature } };
+    const chosen = await nextTokens(device, { ...step, sampling: { temperature, masks } });
+    expect(new Set(masks.map((mask, i) => mask.indexOf(chosen[i])))).toEqual(new Set([0, 1, 2, 3]));
+    expect(chosen[31]).toBe((await nextTokens(device, step))[31]);
   });
 
   test("a mask that allows the likeliest token changes nothing", async () => {
     const step = { sequence: 0, position: 0, tokens: C, predictions: 32 };
-    const free = await device.run(step);
-    expect(await device.run({ ...step, sampling: { allowed: [...free, ...B] } })).toEqual(free);
+    const free = await nextTokens(device, step);
+    const masks = free.map(() => Uint32Array.from(new Set([...free, ...B])));
+    expect(await nextTokens(device, { ...step, sampling: { masks } })).toEqual(free);
   });
 
   test("a full context ends the answer, and harms no sequence", async ({ onTestFinished }) => {
@@ -178,9 +183,9 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
 
 test("a character that spans tokens comes out whole, and a control token ends the text", async () => {
   const script = [...tokenizer.encode("é🙂"), file.vocabulary.eos!, 300];
-  const run = async () => [script.shift()!];
+  const run = async () => [{ token: script.shift()!, probability: 1 }];
   const decoder = new Decoder({ options: { context: 64, sequences: 1 }, maxBatch: 64, run } as never, tokenizer);
-  const texts: string[] = [];
-  const { finish } = await generate(decoder, C, { onOutput: ({ text }) => texts.push(text) });
-  expect({ finish, texts }).toEqual({ finish: "end", texts: ["", "é", "", "", "", "🙂"] });
+  const { finish, outputs } = await generate(decoder, C.slice(0, 8));
+  expect(finish).toBe("end");
+  expect(outputs.map(({ text }) => text)).toEqual(["", "é", "", "", "", "🙂"]);
 });

@@ -22,9 +22,9 @@ const lines = (count: number, end = "\n") => Array.from({ length: count }, (_, i
 
 test("other files go first, the earliest before the rest", () => {
   const gap = { files: ["a", "b", "c"].map((path) => ({ path, text: lines(10) })), prefix: lines(5), suffix: lines(5) };
-  expect(fit(gap, 280)).toMatchObject(gap);
-  expect(fit(gap, 279)).toMatchObject({ ...gap, files: gap.files.slice(1) });
-  expect(fit(gap, 70)).toMatchObject({ ...gap, files: [] });
+  expect(fit(gap, 299)).toMatchObject(gap);
+  expect(fit(gap, 298)).toMatchObject({ ...gap, files: gap.files.slice(1) });
+  expect(fit(gap, 75)).toMatchObject({ ...gap, files: [] });
 });
 
 test.each(["\n", "\r\n"])("then distant lines, whole, when they end in %j", (end) => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { rowsInMemory } from "../../bench/seeded/weights.ts";
 import { CpuDevice } from "../../engine/cpu/cpu-device.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
-import { largestDifference, loadOnGpu, type GpuSetup } from "../support/devices.ts";
+import { largestDifference, loadOnGpu, nextTokens, type GpuSetup } from "../support/devices.ts";
 import { randomPrompt, writeTinyModel, type TinyModel } from "../support/tiny-model.ts";
 
 const OPTIONS = { context: 128, sequences: 1 };
@@ -40,18 +40,18 @@ describe.each([
   ["Q8_0", () => "Q8_0" as const, 6],
   ["Q4_K_M", Q4_K_M, 7],
 ])("a %s model", (_, formatOf, dispatchesPerLayer) => {
-  test(`decodes in ${dispatchesPerLayer} dispatches a layer, reads back four bytes and allocates nothing`, async () => {
+  test(`decodes in ${dispatchesPerLayer} dispatches a layer, reads back sixteen bytes and allocates nothing`, async () => {
     const calls: { name: string; args: unknown[] }[] = [];
     const argsOf = (method: string) => calls.filter(({ name }) => name === method).map(({ args }) => args);
     const file = await open({ config: { ...WIDE, layers: 4 }, formatOf });
     await using loaded = await loadOnGpu(file, OPTIONS, { wrap: recordInto(calls) });
     expect(argsOf("createBindGroup")).not.toEqual([]);
 
-    for (const step of [PREFILL, { ...DECODE, sampling: { temperature: 1, allowed: [5, 6] } }, DECODE]) {
+    for (const step of [PREFILL, { ...DECODE, sampling: { temperature: 1, masks: [Uint32Array.of(5, 6)] } }, DECODE]) {
       calls.length = 0;
       await loaded.device.run(step);
       expect(calls.map(({ name }) => name).filter((name) => /^create(?!CommandEncoder)/.test(name))).toEqual([]);
-      expect(argsOf("copyBufferToBuffer").map((args) => args.at(-1))).toEqual([4]);
+      expect(argsOf("copyBufferToBuffer").map((args) => args.at(-1))).toEqual([16]);
     }
     // Outside the layers are the embedding, the head and the sampler.
     expect(argsOf("dispatchWorkgroups")).toHaveLength(4 * dispatchesPerLayer + 3);
@@ -92,9 +92,9 @@ test.each<[string, TinyModel]>([
   const file = await open(model);
   const step = { ...PREFILL, predictions: 32 };
   const cpu = await CpuDevice.load(file.path, OPTIONS);
-  const expected = await cpu.run(step).finally(() => cpu.dispose());
+  const expected = await nextTokens(cpu, step).finally(() => cpu.dispose());
   await using loaded = await loadOnGpu(file, OPTIONS);
-  const disputed = (await loaded.device.run(step)).filter((token, i) => token !== expected[i]);
+  const disputed = (await nextTokens(loaded.device, step)).filter((token, i) => token !== expected[i]);
   expect(disputed.length).toBeLessThanOrEqual(1);
 });
 

@@ -1,7 +1,9 @@
 import * as fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Constraint } from "../../engine/decode/constraint.ts";
 import { Decoder } from "../../engine/decode/decoder.ts";
-import { Healer } from "../../engine/decode/healing.ts";
+import { heal } from "../../engine/decode/healing.ts";
+import { TokenTable } from "../../engine/decode/token-table.ts";
 import type { Device } from "../../engine/device.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { Tokenizer } from "../../engine/text/tokenizer.ts";
@@ -12,7 +14,7 @@ import { bytesOf, SEEDED, texts } from "../support/tokenizer-properties.ts";
 
 const file = await ModelFile.open(STARTER_GGUF);
 const tokenizer = new Tokenizer(file.vocabulary);
-const healer = new Healer(tokenizer);
+const table = new TokenTable(tokenizer);
 
 describe.each(Object.entries(DEVICES))("with real weights on %s", (_, load) => {
   let device: Device;
@@ -51,9 +53,9 @@ describe.each(Object.entries(DEVICES))("with real weights on %s", (_, load) => {
 
 test("healing stops at a control token, and leaves a token to run", () => {
   const [marker, word] = [tokenizer.marker("<|im_start|>")!, tokenizer.encode("ret")];
-  expect(healer.heal([...word, marker])).toEqual({ tokens: [...word, marker], owed: "" });
-  expect(healer.heal([marker, ...word])).toEqual({ tokens: [marker], owed: "ret" });
-  expect(healer.heal(word)).toEqual({ tokens: word, owed: "" });
+  expect(heal(table, [...word, marker])).toEqual({ tokens: [...word, marker], owed: "" });
+  expect(heal(table, [marker, ...word])).toEqual({ tokens: [marker], owed: "ret" });
+  expect(heal(table, word)).toEqual({ tokens: word, owed: "" });
 });
 
 test("healing loses no byte, and allows exactly the tokens that agree with what it took", () => {
@@ -62,13 +64,13 @@ test("healing loses no byte, and allows exactly the tokens that agree with what 
   let healed = 0;
   const property = fc.property(texts(tokenizer), (text) => {
     const prompt = tokenizer.encode(text);
-    const { tokens, owed } = healer.heal(prompt);
+    const { tokens, owed } = heal(table, prompt);
     expect(bytesOf(tokenizer, tokens) + owed).toBe(bytesOf(tokenizer, prompt));
     if (owed !== "") healed++;
     // Whichever allowed token is chosen, what is still owed must be possible too.
     for (let rest = owed; rest !== ""; rest = rest.slice(1)) {
       const agreeing = all.filter((_, i) => spelled[i].startsWith(rest) || rest.startsWith(spelled[i]));
-      expect(healer.allowed(rest).sort((a, b) => a - b)).toEqual(agreeing);
+      expect([...Constraint.of(table, rest).mask()!.sort()]).toEqual(agreeing);
       expect(agreeing).not.toEqual([]);
     }
   });

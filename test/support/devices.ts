@@ -1,5 +1,5 @@
 import { CpuDevice } from "../../engine/cpu/cpu-device.ts";
-import type { Device, DeviceOptions } from "../../engine/device.ts";
+import type { Device, DeviceOptions, Step } from "../../engine/device.ts";
 import { openGpu } from "../../engine/gpu/adapter.ts";
 import { GpuDevice } from "../../engine/gpu/gpu-device.ts";
 import type { ModelFile } from "../../engine/store/model-file.ts";
@@ -28,6 +28,10 @@ export const DEVICES: Record<string, (file: ModelFile, options: DeviceOptions) =
   WebGPU: async (file, options) => (await loadOnGpu(file, options)).device,
   CPU: (file, options) => CpuDevice.load(file.path, options),
 };
+
+export async function nextTokens(device: Device, step: Step): Promise<number[]> {
+  return (await device.run(step)).map(({ token }) => token);
+}
 
 /** NaN if any value is, so that no bound on it holds. */
 export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {

@@ -4,7 +4,7 @@ import { CpuDevice } from "../../engine/cpu/cpu-device.ts";
 import type { Device } from "../../engine/device.ts";
 import { readGguf } from "../../engine/store/gguf-reader.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
-import { largestDifference, loadOnGpu } from "./devices.ts";
+import { largestDifference, loadOnGpu, nextTokens } from "./devices.ts";
 
 interface Case {
   prompt: number[];
@@ -72,7 +72,7 @@ async function expectGreedy(device: Device, { prompt, greedy }: Case, cached: nu
   for (let position = cached; position < all.length;) {
     const predictions = chosen.length < SINGLE_STEPS ? 1 : greedy.ids.length - chosen.length;
     const tokens = all.slice(position, prompt.length + chosen.length + predictions - 1);
-    chosen.push(...(await device.run({ sequence: 0, position, tokens, predictions })));
+    chosen.push(...(await nextTokens(device, { sequence: 0, position, tokens, predictions })));
     position += tokens.length;
   }
   const disputed = greedy.margins.filter((_, step) => chosen[step] !== greedy.ids[step]);

@@ -51,5 +51,5 @@ export async function* timeWorkloads(
 }
 
 async function runAll(device: Device, steps: readonly Step[]): Promise<number[]> {
-  return (await Array.fromAsync(steps, (step) => device.run(step))).flat();
+  return (await Array.fromAsync(steps, (step) => device.run(step))).flat().map(({ token }) => token);
 }
