@@ -14,7 +14,7 @@ export async function bundle(entry: string, outfile: string, external: string[] 
     write: false,
     platform: "node",
     target: "node22",
-    loader: { ".wgsl": "text" },
+    loader: { ".wgsl": "text", ".scm": "text" },
     // Dawn and llama.cpp find their native code relative to their own files.
     external: ["vscode", "webgpu", "node-llama-cpp", ...external],
     ...(outfile.endsWith(".cjs") ? { format: "cjs" } : { format: "esm", banner: { js: DEFINE_REQUIRE } }),
