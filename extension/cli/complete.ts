@@ -1,35 +1,60 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { explain } from "../../engine/explain.ts";
-import { complete } from "../completion/complete.ts";
+import { Completer } from "../completion/completer.ts";
 import { splitLine, type Cursor } from "../completion/cursor.ts";
+import { within } from "../completion/deadline.ts";
+import type { Completion } from "../completion/trace.ts";
+import { WorkspaceContext } from "../context/workspace-context.ts";
+import type { Provider } from "../providers/provider.ts";
 import { isInside } from "../workspace/paths.ts";
 import { readText } from "./input.ts";
 import type { Session } from "./session.ts";
 
+const LINE_END = /\r\n|\r|\n/;
+/** In a larger workspace than this allows for, the files that have been read by then must do. */
+const INDEX_PATIENCE_MS = 10_000;
+
 export async function completeCommand(session: Session, place: string): Promise<void> {
-  const cursor = await cursorAt(place, session.options.workspace);
+  const { cursor, source } = await cursorAt(place, session.options.workspace);
   const choice = await session.choice();
   const started = performance.now();
-  const { generation, ...outcome } = await complete(session.engine.provider(choice), cursor);
+  const { trace, ...outcome } = await completeOnce(session, session.engine.provider(choice), cursor, source);
   const ms = Math.round(performance.now() - started);
 
-  const { text, replaces, reason } = { text: "", replaces: 0, reason: null, ...outcome };
+  const { text: withLineFeeds, replaces, reason } = { text: "", replaces: 0, reason: null, ...outcome };
+  const text = withLineFeeds.replaceAll("\n", LINE_END.exec(source)?.[0] ?? "\n");
   const { before, after } = splitLine(cursor);
   const line = before + text + after.slice(replaces);
-  const { promptTokens = 0, computedTokens = 0 } = generation ?? {};
-  const { device } = generation ?? (await session.engine.survey(choice.device));
+  const { promptTokens, computedTokens, steps, details } = trace;
+  const device = trace.device ?? (await session.engine.survey(choice.device)).device;
+  const snippets = details?.snippets.map(({ path, source }) => ({ path, source })) ?? [];
   if (reason !== null && !session.options.json) console.error(`No suggestion: ${reason}.`);
-  else session.print({ text, line, reason, device, promptTokens, computedTokens, ms }, line);
+  else session.print({ text, line, reason, device, promptTokens, computedTokens, steps, snippets, ms }, line);
 }
 
-async function cursorAt(place: string, workspace: string): Promise<Cursor> {
+/** As the editor's manual trigger does, once the workspace has been indexed. */
+async function completeOnce(session: Session, provider: Provider, cursor: Cursor, source: string): Promise<Completion> {
+  const context = new WorkspaceContext(session.runtime, { onNotice: (notice) => console.error(notice) });
+  const completer = new Completer(provider, context, { mayWorkAhead: () => false });
+  try {
+    context.open(cursor.path, source);
+    await within(INDEX_PATIENCE_MS, context.setRoots(cursor.root === undefined ? [] : [cursor.root]));
+    return await completer.suggest(cursor, { manual: true });
+  } finally {
+    completer.dispose();
+    context.dispose();
+  }
+}
+
+async function cursorAt(place: string, workspace: string): Promise<{ cursor: Cursor; source: string }> {
   const [, file, lineText, columnText] = /^(.+):([1-9]\d*):([1-9]\d*)$/s.exec(place) ?? [];
   if (file === undefined) throw new Error(`"${place}" is not a place. Give FILE:LINE:COLUMN, counted from 1.`);
   const root = await realpath(workspace).catch((error: unknown) => {
     throw explain(`Cannot open the workspace ${resolve(workspace)}`, error);
   });
-  const lines = (await readText(resolve(root, file))).split(/\r\n|\r|\n/);
+  const source = await readText(resolve(root, file));
+  const lines = source.split(LINE_END);
   const path = join(await realpath(dirname(resolve(root, file))), basename(file));
 
   const [line, column] = [Number(lineText) - 1, Number(columnText) - 1];
@@ -41,5 +66,5 @@ async function cursorAt(place: string, workspace: string): Promise<Cursor> {
   if (!text.slice(0, column).isWellFormed()) {
     throw new Error(`Column ${columnText} is in the middle of a character. Columns count UTF-16 units.`);
   }
-  return { path, root: isInside(root, path) ? root : undefined, lines, line, column };
+  return { cursor: { path, root: isInside(root, path) ? root : undefined, lines, line, column }, source };
 }

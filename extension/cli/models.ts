@@ -27,8 +27,7 @@ export async function modelsCommand(session: Session): Promise<void> {
 
 export async function pullCommand(session: Session, name: string): Promise<void> {
   const { model, path } = await session.install(name);
-  // A GGUF file that is used in place has not been looked at yet.
-  await session.engine.tokenize(model, "");
+  await session.engine.verify(model);
   session.print({ model, path }, path);
 }
 

@@ -20,7 +20,7 @@ export class Session implements Disposable {
   private showsProgress: boolean = false;
 
   constructor(
-    runtime: string,
+    readonly runtime: string,
     readonly options: CommonOptions,
   ) {
     this.engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => this.show(progress));

@@ -1,5 +1,7 @@
 import { basename, relative, sep } from "node:path";
 import type { Hole } from "../../engine/service/protocol.ts";
+import type { Snippet } from "../context/context.ts";
+import { isInside } from "../workspace/paths.ts";
 import { isOnlyClosers, splitLine, type Cursor } from "./cursor.ts";
 
 const PREFIX_CHARACTERS = 4000;
@@ -11,7 +13,7 @@ const WINDOW_STEP = 16;
  * The prompt for a cursor. The cursor's line is left out of both prefix and suffix and is given as a middle that has
  * begun, so typing on it changes only the last tokens. Closers are left out too: the model writes its own.
  */
-export function holeAt(cursor: Cursor): Hole {
+export function holeAt(cursor: Cursor, snippets: readonly Snippet[] = []): Hole {
   const { path, root, line } = cursor;
   const { before, after } = splitLine(cursor);
   const above = nearestLines(cursor, -1, PREFIX_CHARACTERS).reverse();
@@ -19,12 +21,16 @@ export function holeAt(cursor: Cursor): Hole {
   const prefix = excess * 2 < above.length ? above.slice(excess) : above;
   return {
     repository: root === undefined ? "workspace" : basename(root),
-    path: root === undefined ? basename(path) : relative(root, path).replaceAll(sep, "/"),
-    files: [],
+    path: nameIn(root, path),
+    files: snippets.map((snippet) => ({ path: nameIn(root, snippet.path), text: snippet.text })),
     prefix: [...prefix, ""].join("\n"),
     typed: before,
     suffix: [isOnlyClosers(after) ? "" : after, ...nearestLines(cursor, 1, SUFFIX_CHARACTERS)].join("\n"),
   };
+}
+
+function nameIn(root: string | undefined, path: string): string {
+  return root !== undefined && isInside(root, path) ? relative(root, path).replaceAll(sep, "/") : basename(path);
 }
 
 /** As many whole lines above or below the cursor as fit, the nearest first. */

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import type { ModelChoice, Survey } from "../../engine/service/protocol.ts";
+import type { Generation, ModelChoice, Output, Survey } from "../../engine/service/protocol.ts";
 import type { LocalEngine } from "../providers/local-engine.ts";
 import { shortName } from "../providers/progress.ts";
-import type { Provider } from "../providers/provider.ts";
+import type { Provider, Request } from "../providers/provider.ts";
 import { downloadEnvironment, readSettings } from "./settings.ts";
 
 /** A model that failed to load is not tried again on each keystroke. */
@@ -16,7 +16,7 @@ export interface ModelState {
 }
 
 /** The model that this window completes with: which it is, getting it ready, and telling the user when that fails. */
-export class ActiveModel {
+export class ActiveModel implements Provider {
   state: ModelState = {};
   private refreshed: Promise<void> = Promise.resolve();
   private preparation?: { provider: Promise<Provider>; cancel: AbortController };
@@ -50,23 +50,23 @@ export class ActiveModel {
     }));
   }
 
-  /** Gets the model ready on first use, and reports what fails. Undefined if there is no model. */
-  async provider(): Promise<Provider | undefined> {
+  /** Whether there is a model to complete with, once the settings have been read. */
+  async exists(): Promise<boolean> {
     await this.refreshed;
-    const { choice } = this.state;
-    if (!choice) return undefined;
-    return {
-      generate: async (request, onOutput, signal) => {
-        try {
-          const generation = await (await this.prepared(choice)).generate(request, onOutput, signal);
-          if (this.state.error) this.update({ ...this.state, error: undefined });
-          return generation;
-        } catch (error) {
-          if ((error as Error).name !== "AbortError") this.fail(error);
-          throw error;
-        }
-      },
-    };
+    return !this.isMissing;
+  }
+
+  /** Gets the model ready on first use, and reports what fails. */
+  async generate(request: Request, onOutput: (output: Output) => void, signal?: AbortSignal): Promise<Generation> {
+    if (!(await this.exists())) throw new Error("There is no model.");
+    try {
+      const generation = await (await this.prepared(this.state.choice!)).generate(request, onOutput, signal);
+      if (this.state.error) this.update({ ...this.state, error: undefined });
+      return generation;
+    } catch (error) {
+      if ((error as Error).name !== "AbortError") this.fail(error);
+      throw error;
+    }
   }
 
   /** Downloads or converts a model at the user's request, and gives whether that worked. */
@@ -78,6 +78,7 @@ export class ActiveModel {
       token.onCancellationRequested(() => cancel.abort());
       try {
         await this.engine.pull(model, downloadEnvironment(), cancel.signal);
+        await this.engine.verify(model);
         return true;
       } catch (error) {
         if (!cancel.signal.aborted) void this.announce((error as Error).message);

@@ -1,65 +1,105 @@
 import * as vscode from "vscode";
-import { complete, type Completion } from "../completion/complete.ts";
-import type { Cursor } from "../completion/cursor.ts";
+import { Completer } from "../completion/completer.ts";
+import { Power } from "../completion/power.ts";
+import { silence, type Completion } from "../completion/trace.ts";
 import type { ActiveModel } from "./active-model.ts";
+import type { ContextMirror } from "./context-mirror.ts";
+import { cursorAfter, isCompletable } from "./documents.ts";
+import type { Explainer } from "./explainer.ts";
+import type { Switches } from "./switches.ts";
 
-export class InlineProvider implements vscode.InlineCompletionItemProvider {
+export class InlineProvider implements vscode.InlineCompletionItemProvider, vscode.Disposable {
+  /** What a completer has cached is of no use with another model. */
+  private current?: { completer: Completer; choice: object };
+  private justEdited?: vscode.TextDocument;
+  private readonly power = new Power();
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length > 0 && isCompletable(document)) this.justEdited = document;
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => this.onCursor(textEditor, kind)),
+    vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.onCursor(editor)),
+  );
+
   constructor(
     private readonly model: ActiveModel,
-    private readonly log: vscode.LogOutputChannel,
+    private readonly mirror: ContextMirror,
+    private readonly switches: Switches,
+    private readonly explainer: Explainer,
   ) {}
 
   async provideInlineCompletionItems(
     document: vscode.TextDocument,
     position: vscode.Position,
-    { selectedCompletionInfo }: vscode.InlineCompletionContext,
+    { selectedCompletionInfo, triggerKind }: vscode.InlineCompletionContext,
     token: vscode.CancellationToken,
   ): Promise<vscode.InlineCompletionItem[]> {
     const started = performance.now();
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
     // Beside the suggest widget, VS Code shows only what continues the widget's choice.
-    const pending = selectedCompletionInfo ?? { range: new vscode.Range(position, position), text: "" };
-
-    const provider = await this.model.provider();
-    const completion: Completion = provider
-      ? await complete(provider, cursorAfter(document, pending), cancel.signal).catch((error: Error) => ({
-          reason: error.message.replace(/\.$/, ""),
-        }))
-      : { reason: 'no model is installed. Run "Galerne: Choose Model"' };
+    const pending = selectedCompletionInfo ?? nothingAt(position);
+    const manual = triggerKind === vscode.InlineCompletionTriggerKind.Invoke;
+    const completion = await this.suggest(document, pending, { manual, signal: cancel.signal });
     if (cancel.signal.aborted) return [];
 
-    this.log.info(
-      `${document.languageId}, line ${position.line + 1}: ${summary(completion, performance.now() - started)}`,
-    );
+    this.explainer.record(document, position, completion, performance.now() - started);
     if ("reason" in completion) return [];
     const range = pending.range.with({ end: pending.range.end.translate(0, completion.replaces) });
     return [new vscode.InlineCompletionItem(pending.text + completion.text, range)];
   }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    this.current?.completer.dispose();
+  }
+
+  private onCursor(editor: vscode.TextEditor, kind?: vscode.TextEditorSelectionChangeKind): void {
+    const { document, selection } = editor;
+    if (editor !== vscode.window.activeTextEditor) return;
+    const wasEdited = this.justEdited === document;
+    this.justEdited = undefined;
+    if (!isCompletable(document) || !selection.isEmpty || !this.isAutomatic(document))
+      return this.current?.completer.dispose();
+
+    // VS Code asks 50 ms after a keystroke, by when the model can be half done.
+    if (!wasEdited) this.current?.completer.moved(cursorAfter(document, nothingAt(selection.active)));
+    else if (kind === vscode.TextEditorSelectionChangeKind.Keyboard)
+      void this.suggest(document, nothingAt(selection.active));
+  }
+
+  private async suggest(
+    document: vscode.TextDocument,
+    pending: vscode.SelectedCompletionInfo,
+    options?: Parameters<Completer["suggest"]>[1],
+  ): Promise<Completion> {
+    const off = this.switches.whyOff(document);
+    if (off) return silence(off);
+    const cursor = cursorAfter(document, pending);
+    if (!(await this.model.exists())) return silence('no model is ready. Run "Galerne: Choose Model"');
+    return this.completer()
+      .suggest(cursor, options)
+      .catch((error: Error) => silence(`of an error. ${error.message.replace(/\.$/, "")}`));
+  }
+
+  private completer(): Completer {
+    const choice = this.model.state.choice!;
+    if (this.current?.choice !== choice) {
+      this.current?.completer.dispose();
+      const mayWorkAhead = (): boolean =>
+        !this.power.isOnBattery && this.isAutomatic(vscode.window.activeTextEditor?.document);
+      this.current = { choice, completer: new Completer(this.model, this.mirror.context, { mayWorkAhead }) };
+    }
+    return this.current.completer;
+  }
+
+  /** Whether VS Code will ask without being told to. */
+  private isAutomatic(document: vscode.TextDocument | undefined): boolean {
+    const editorAsks = vscode.workspace.getConfiguration("editor.inlineSuggest", document).get("enabled", true);
+    return editorAsks && !this.switches.whyOff(document);
+  }
 }
 
-/** The cursor as it will be once `text` has replaced `range`, which lies within one line. */
-function cursorAfter(document: vscode.TextDocument, { range, text }: vscode.SelectedCompletionInfo): Cursor {
-  const { line } = range.start;
-  const current = document.lineAt(line).text;
-  const edited = current.slice(0, range.start.character) + text + current.slice(range.end.character);
-  const length = document.lineCount;
-  return {
-    path: document.uri.fsPath,
-    root: vscode.workspace.getWorkspaceFolder(document.uri.with({ scheme: "file", fragment: "" }))?.uri.fsPath,
-    lines: {
-      length,
-      at: (index) => (index === line ? edited : index < length ? document.lineAt(index).text : undefined),
-    },
-    line,
-    column: range.start.character + text.length,
-  };
-}
-
-/** Never quotes code, since logs get attached to bug reports. */
-function summary(completion: Completion, ms: number): string {
-  const outcome = "reason" in completion ? `no suggestion, because ${completion.reason}` : "suggested";
-  if (!completion.generation) return `${outcome}.`;
-  const { computedTokens, promptTokens, device } = completion.generation;
-  return `${outcome} (${Math.round(ms)} ms on the ${device}; ${computedTokens} of ${promptTokens} prompt tokens computed).`;
+function nothingAt(position: vscode.Position): vscode.SelectedCompletionInfo {
+  return { range: new vscode.Range(position, position), text: "" };
 }

@@ -9,10 +9,12 @@ export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("galerne.status", vscode.StatusBarAlignment.Right, 100);
   private state: ModelState = {};
   private progress?: Progress;
+  private indexing?: { done: number; total: number };
+  private pause?: string;
 
   constructor() {
     this.item.name = "Galerne";
-    this.item.command = "galerne.chooseModel";
+    this.item.command = "galerne.showMenu";
     this.render();
     this.item.show();
   }
@@ -24,6 +26,17 @@ export class StatusItem implements vscode.Disposable {
 
   showProgress(progress: Progress | undefined): void {
     this.progress = progress;
+    this.render();
+  }
+
+  showIndexing(indexing: { done: number; total: number } | undefined): void {
+    this.indexing = indexing;
+    this.render();
+  }
+
+  /** Why completions are off in the active editor, if they are. */
+  showPause(reason: string | undefined): void {
+    this.pause = reason;
     this.render();
   }
 
@@ -46,6 +59,15 @@ export class StatusItem implements vscode.Disposable {
     if (error) return ["warning", "Galerne", error];
     if (!survey) return ["loading~spin", "Galerne", "Galerne is starting."];
     if (!choice) return ["cloud-download", "Galerne: choose a model", "Galerne needs a model to complete code."];
+    if (this.pause) return ["debug-pause", "Galerne", `Galerne is quiet, because ${this.pause}.`];
+    if (this.indexing) {
+      const { done, total } = this.indexing;
+      return [
+        "loading~spin",
+        `Indexing ${done} of ${total} files`,
+        "Galerne completes meanwhile, with what it has read.",
+      ];
+    }
 
     const device = survey.device.toUpperCase();
     const host = vscode.env.remoteName === undefined ? "" : ` on ${hostname()}`;

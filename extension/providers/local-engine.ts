@@ -48,6 +48,11 @@ export class LocalEngine {
     return this.request(protocol.PULL, { model, environment: Object.fromEntries(relevant) }, signal);
   }
 
+  /** Rejects with the cause if `model` cannot be used. A GGUF file that is used in place is not checked by `pull`. */
+  async verify(model: string): Promise<void> {
+    await this.tokenize(model, "");
+  }
+
   load(choice: ModelChoice): Promise<{ context: number; format: string }> {
     return this.request(protocol.LOAD, choice);
   }

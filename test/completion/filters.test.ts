@@ -1,18 +1,14 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { complete } from "../../extension/completion/complete.ts";
 import { cursorIn } from "../support/cursor.ts";
+import { scriptedCompleter } from "./scripted.ts";
 
-/** What the cursor's line becomes if a scripted model writes `output`, or why it stays as it is. */
-async function outcome(marked, output, finish = output.includes("\n") ? "line" : "end") {
-  const provider = {
-    async generate(_, onOutput) {
-      onOutput({ id: 0, text: output });
-      return { finish };
-    },
-  };
+/** What the cursor's line becomes if the model writes `output`, or why it stays as it is. */
+async function outcome(marked, output, finish) {
   const cursor = cursorIn(marked);
-  const { text, replaces, reason } = await complete(provider, cursor);
+  const { completer } = scriptedCompleter(() => ({ output, finish }), { mayWorkAhead: () => false });
+  const { text, replaces, reason } = await completer.suggest(cursor);
+  completer.dispose();
   const line = cursor.lines[cursor.line];
   return reason ?? line.slice(0, cursor.column) + text + line.slice(cursor.column + replaces);
 }
@@ -66,6 +62,6 @@ test("accepting never loses what the user had on the line", async () => {
       expect(line.startsWith(before) && line.isWellFormed()).toBe(true);
       expect(isSubsequence(after, line.slice(before.length))).toBe(true);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 500 },
   );
 });

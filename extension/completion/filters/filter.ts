@@ -1,4 +1,3 @@
-import type { Generation } from "../../../engine/service/protocol.ts";
 import type { Cursor } from "../cursor.ts";
 
 export interface Suggestion {
@@ -17,7 +16,8 @@ export interface Situation {
   /** The cursor's line, on either side of it. */
   before: string;
   after: string;
-  finish: Generation["finish"];
+  /** Whether the model ended the hole, and not only its line. */
+  endsHole: boolean;
 }
 
 /** One rule between the model's output and the editor. It passes a suggestion on, mends it, or drops it and says why. */

@@ -1,0 +1,34 @@
+import { isAbsolute } from "node:path";
+import type { Context, Snippet, Source } from "../context/context.ts";
+import { whyExcluded } from "../workspace/exclusion.ts";
+import type { Cursor } from "./cursor.ts";
+import { within } from "./deadline.ts";
+import { Frame } from "./frame.ts";
+import { expandTabs, withSpaces } from "./tabs.ts";
+
+const SNIPPET_TOKENS = 768;
+const SERVER_PATIENCE_MS = 150;
+/** Other snippets mean computing the whole prompt again, which only one of the best few is worth. */
+const DECISIVE_SNIPPETS = 2;
+
+export async function snippetsAt(
+  context: Context,
+  cursor: Cursor,
+  without: readonly Source[] = [],
+): Promise<Snippet[]> {
+  const { path, line, column } = cursor;
+  const { shown } = new Frame(withSpaces(cursor), []);
+  const definitions = await within(SERVER_PATIENCE_MS, cursor.server?.definitions());
+  const snippets = await context.snippets({ path, line, column, shown, tokens: SNIPPET_TOKENS, definitions, without });
+  return snippets.map((snippet) => ({ ...snippet, text: expandTabs(snippet.text, snippet.path) }));
+}
+
+/** Whether the prompt's snippets can stay, now that `wanted` would be chosen. */
+export async function stillServe(current: readonly Snippet[], wanted: Snippet[], { root }: Cursor): Promise<boolean> {
+  const lines = new Set(current.flatMap(({ text }) => text.split("\n")));
+  const isKnown = ({ text }: Snippet): boolean => text.split("\n").every((line) => lines.has(line));
+  if (!wanted.slice(-DECISIVE_SNIPPETS).every(isKnown)) return false;
+  // The user may have told Galerne to ignore one of the files since.
+  const files = current.map(({ path }) => path).filter((path) => isAbsolute(path));
+  return !(await Promise.all(files.map((path) => whyExcluded(path, root)))).some(Boolean);
+}
