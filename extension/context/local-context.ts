@@ -19,8 +19,14 @@ import { clamp } from "./text/lines.ts";
 
 const MOST_SERVER_PLACES = 8;
 
+/** What the worker has cost so far. */
+export interface Usage {
+  peakBytes: number;
+  cpuSeconds: number;
+}
+
 /** The context as the worker holds it. Without `grammars` it is lexical. */
-export class LocalContext implements Omit<Context, "dispose"> {
+export class LocalContext implements Omit<Context, "changed" | "dispose"> {
   private readonly library: Library;
   private readonly indexer: Indexer;
   private lastCall: Promise<unknown> = Promise.resolve();
@@ -90,6 +96,11 @@ export class LocalContext implements Omit<Context, "dispose"> {
       return members ? { members } : {};
     });
     return answer ?? {};
+  }
+
+  usage(): Usage {
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    return { peakBytes: maxRSS * 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 };
   }
 
   private async sceneOf(document: Document, query: SnippetQuery): Promise<Scene> {

@@ -35,7 +35,7 @@ export async function rankSnippets(scene: Scene, { tokens, without = [] }: Snipp
       const waiting = passed.splice(0);
       // After a few that do not fit, further ones are not worth reading from disk.
       while (passed.length < 3) {
-        const candidate = waiting.shift() ?? (rest.next().value as Candidate | undefined);
+        const candidate = waiting.shift() ?? rest.next().value;
         if (!candidate) break;
         if (!(await scene.library.roots.admits(candidate.file.path))) continue;
         if (!selection.add(candidate, source, limit)) passed.push(candidate);

@@ -1,6 +1,7 @@
 import type { Context, Place, Snippet, SnippetQuery, Surroundings, TextEdit } from "./context.ts";
 import { LIMITS } from "./limits.ts";
 import type { Listener } from "./listener.ts";
+import type { Usage } from "./local-context.ts";
 import { applyEdit, splitLines } from "./text/lines.ts";
 import { WorkerProcess } from "./worker/worker-process.ts";
 
@@ -72,6 +73,10 @@ export class WorkspaceContext implements Context {
 
   async surroundings({ path, line, column }: Place): Promise<Surroundings> {
     return (await this.worker?.ask<Surroundings>({ method: "surroundings", args: [{ path, line, column }] })) ?? {};
+  }
+
+  async usage(): Promise<Usage | undefined> {
+    return this.worker?.ask<Usage>({ method: "usage", args: [] });
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@ import { isDefinition, type Entry } from "../syntax/outline.ts";
 import { headerFrom } from "../text/headers.ts";
 import { range } from "../text/lines.ts";
 
-/** A type or a value of up to this many lines is shown whole. */
+/** A value, or a type without members, is shown up to this many lines. */
 const SHORT = 8;
 const MOST_MEMBERS = 16;
 
@@ -28,26 +28,34 @@ export function definitionsOf(file: SourceFile, name: string): Entry[] {
   return visible.some(isType) ? visible.filter(isType) : visible;
 }
 
-/** What a user of a definition needs: its signature, its members' and its type's, without bodies. */
+/** What a user of a definition needs: its signature, and its members' or its type's, without bodies. */
 export function signatureLines(file: SourceFile, entry: Entry, wanted: ReadonlyMap<string, number>): number[] {
-  const outline = file.outline();
-  const owner = outline.findLast((outer) => isType(outer) && encloses(outer, entry));
-  const lines = [...(owner && !isType(entry) ? [owner.line] : []), ...headerOf(file, entry)];
-  if (isType(entry)) {
-    const inside = outermost(outline.filter((inner) => encloses(entry, inner)));
-    const outside = outline.filter((other) => isDefinition(other) && other.from === entry.name);
-    const worth = ({ name, line }: Entry): number =>
-      wanted.get(name) ?? (/^(_(?!_init__)|#)/.test(name) || /\bprivate\b/.test(file.lines[line]!) ? -1 : 0);
-    const members = [...inside, ...outside].filter((member) => worth(member) >= 0).sort((a, b) => worth(b) - worth(a));
-    for (const member of members.slice(0, MOST_MEMBERS)) lines.push(...headerFrom(file.lines, member.line));
-    if (inside.length === 0) lines.push(...range(entry.line, Math.min(entry.last, entry.line + MOST_MEMBERS)));
-    if (/^\s*(\}|end\b)/.test(file.lines[entry.last] ?? "")) lines.push(entry.last);
-  }
+  const owner = file.outline().findLast((outer) => isType(outer) && encloses(outer, entry));
+  const lines = isType(entry)
+    ? typeLines(file, entry, wanted)
+    : [...(owner ? [owner.line] : []), ...headerOf(file, entry)];
   return [...new Set(lines)].sort((a, b) => a - b);
 }
 
 export function headerOf({ lines, family }: SourceFile, entry: Entry): number[] {
-  if (entry.kind !== "function" && entry.last - entry.line < SHORT) return range(entry.line, entry.last);
+  if (entry.kind === "value" && entry.last - entry.line < SHORT) return range(entry.line, entry.last);
   // In C the result's type may have a line of its own.
   return [...(family === "c" && entry.first === entry.line - 1 ? [entry.first] : []), ...headerFrom(lines, entry.line)];
+}
+
+/** Of many members, those in `wanted` are kept first. Private ones are kept only if they are wanted. */
+function typeLines(file: SourceFile, type: Entry, wanted: ReadonlyMap<string, number>): number[] {
+  const inside = outermost(file.outline().filter((inner) => encloses(type, inner)));
+  const outside = file.outline().filter((other) => isDefinition(other) && other.from === type.name);
+  const worth = ({ name, line }: Entry): number =>
+    wanted.get(name) ?? (/^(_(?!_init__)|#)/.test(name) || /\bprivate\b/.test(file.lines[line]!) ? -1 : 0);
+  const members = [...inside, ...outside].filter((member) => worth(member) >= 0).sort((a, b) => worth(b) - worth(a));
+  return [
+    // C names a struct at its end.
+    ...(file.family === "c" ? [type.first] : []),
+    ...headerOf(file, type),
+    ...(inside.length === 0 ? range(type.line, Math.min(type.last, type.line + SHORT)) : []),
+    ...members.slice(0, MOST_MEMBERS).flatMap((member) => headerFrom(file.lines, member.line)),
+    ...(/^\s*(\}|end\b)/.test(file.lines[type.last] ?? "") ? [type.last] : []),
+  ];
 }
