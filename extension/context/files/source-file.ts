@@ -3,6 +3,11 @@ import { familyOf, type LanguageName } from "../syntax/languages.ts";
 import type { Entry } from "../syntax/outline.ts";
 import { wordHashes } from "../text/words.ts";
 
+export function distinctWords(line: string): number[] {
+  if (line.length > LIMITS.lineCharacters) return [];
+  return wordHashes(line).filter((word, index, all) => all.indexOf(word) === index);
+}
+
 /** A text that snippets are cut from. */
 export abstract class SourceFile {
   readonly family: string;
@@ -21,7 +26,6 @@ export abstract class SourceFile {
   abstract outline(): Entry[];
 
   wordsOn(line: number): number[] {
-    const text = this.lines[line]!;
-    return (this.hashes[line] ??= text.length > LIMITS.lineCharacters ? [] : wordHashes(text));
+    return (this.hashes[line] ??= distinctWords(this.lines[line]!));
   }
 }

@@ -43,7 +43,7 @@ export async function summarize(path: string, grammars: Grammars | undefined): P
   }
   return {
     stamp: read.stamp,
-    words: Int32Array.from(wordHashes(text).slice(0, WORDS_PER_FILE)),
+    words: Int32Array.from(new Set(wordHashes(text))).slice(0, WORDS_PER_FILE),
     defined: Int32Array.from(new Set(entries.filter(isDefinition).map(({ name }) => hashOf(name)))),
     outline: packOutline(entries),
     unparsed,

@@ -1,25 +1,28 @@
-import type { SourceFile } from "../files/source-file.ts";
+import { distinctWords, type SourceFile } from "../files/source-file.ts";
 import { LIMITS } from "../limits.ts";
 import type { LineRange } from "../syntax/grammars.ts";
 import { filledLines, isBlank } from "../text/lines.ts";
-import { trailingWord, wordHashes } from "../text/words.ts";
+import { trailingWord } from "../text/words.ts";
 import type { Scene } from "./candidate.ts";
 
 const LINES_ABOVE = 10;
 const LINES_BELOW = 3;
 const DECAY = 0.75;
-const BELOW_WEIGHT = 0.6;
+const BELOW_WEIGHT = 1;
 const TYPED_WEIGHT = 1.5;
-/** A word counts this much when it is merely close by, and not on the very line where the pattern has it. */
-const LOOSE_WEIGHT = 0.7;
+/** A word counts this much for being close by, and once more for being on the very line where the pattern has it. */
+const LOOSE_WEIGHT = 1;
 const LOOSE_ABOVE = 8;
 const LOOSE_BELOW = 2;
+const SIEVE = 4096;
 const MATCHES_PER_FILE = 4;
 const LINES_BETWEEN_MATCHES = 5;
 
 /** The words around a cursor. Offsets count lines with text from the cursor's, negative above it. */
 export interface Pattern {
   words: Map<number, { weight: number; places: { offset: number; weight: number }[] }>;
+  /** 0 at the remainder of most hashes that are not in `words`, which is quicker to ask than the map. */
+  sieve: Uint8Array;
   /** The cursor's line as far as it is typed, without indentation. */
   begun: string;
   /** What an exact copy would score. */
@@ -29,7 +32,7 @@ export interface Pattern {
 export function patternAt({ document, line, typed }: Scene, rarity: (word: number) => number): Pattern {
   const finished = typed.slice(0, typed.length - trailingWord(typed).length).slice(-LIMITS.lineCharacters);
   const rows = [
-    { offset: 0, weight: TYPED_WEIGHT, words: wordHashes(finished) },
+    { offset: 0, weight: TYPED_WEIGHT, words: distinctWords(finished) },
     ...filledLines(document.lines, line, -1, LINES_ABOVE).map((index, distance) => {
       return { offset: -1 - distance, weight: DECAY ** distance, words: document.wordsOn(index) };
     }),
@@ -38,7 +41,7 @@ export function patternAt({ document, line, typed }: Scene, rarity: (word: numbe
     }),
   ];
 
-  const pattern: Pattern = { words: new Map(), begun: typed.trimStart(), perfect: 0 };
+  const pattern: Pattern = { words: new Map(), sieve: new Uint8Array(SIEVE), begun: typed.trimStart(), perfect: 0 };
   for (const row of rows) {
     for (const word of row.words) {
       // A long line must not outweigh its neighbours.
@@ -47,6 +50,7 @@ export function patternAt({ document, line, typed }: Scene, rarity: (word: numbe
       known.places.push({ offset: row.offset, weight });
       known.weight = Math.max(known.weight, weight);
       pattern.words.set(word, known);
+      pattern.sieve[word % SIEVE] = 1;
       pattern.perfect += weight;
     }
   }
@@ -67,7 +71,7 @@ export function matchesIn(file: SourceFile, pattern: Pattern, except?: LineRange
   const votedUpTo = new Map<number, number>();
   filled.forEach((line, at) => {
     for (const word of file.wordsOn(line)) {
-      const known = pattern.words.get(word);
+      const known = pattern.sieve[word % SIEVE] ? pattern.words.get(word) : undefined;
       if (!known) continue;
       for (const { offset, weight } of known.places) {
         if (at - offset >= 0 && at - offset < scores.length) scores[at - offset]! += weight;

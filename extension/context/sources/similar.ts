@@ -13,7 +13,7 @@ const TABS_SEARCHED = 6;
 const LINES_SEARCHED = 12_000;
 const MOST_WINDOWS = 12;
 /** Of the score that a perfect copy would get. */
-const LEAST_SCORE = 0.1;
+const LEAST_SCORE = 0.06;
 
 /** Code that resembles the lines around the cursor, with what follows it there. */
 export function similar(scene: Scene): Candidate[] {
@@ -27,7 +27,7 @@ export function similar(scene: Scene): Candidate[] {
   );
   return best(matches, MOST_WINDOWS, ({ score }) => score)
     .filter(({ score }) => score >= LEAST_SCORE)
-    .map(({ file, line }) => windowAround(file, line, 2, 2));
+    .map(({ file, line }) => windowAround(file, line, 2, 1));
 }
 
 /** This file, the latest tabs, and the files that share the most rare words with the cursor's surroundings. */

@@ -6,6 +6,26 @@ import { filesAt, relativeBase } from "../index/modules.ts";
 import type { Entry } from "../syntax/outline.ts";
 
 const PYTHON_MODULE_ATTRIBUTES = ["__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__"];
+/** Projects often have files of these names. Whether one hides the standard library's depends on how Python is run. */
+const PYTHON_STANDARD_NAMES = new Set([
+  ...[
+    "abc",
+    "calendar",
+    "code",
+    "collections",
+    "copy",
+    "csv",
+    "datetime",
+    "email",
+    "enum",
+    "html",
+    "http",
+    "io",
+    "json",
+  ],
+  ...["logging", "math", "os", "platform", "queue", "random", "re", "secrets", "select", "signal", "socket", "ssl"],
+  ...["statistics", "string", "sys", "time", "token", "types", "typing", "uuid", "warnings", "xml"],
+]);
 /** Reading a larger package would take longer than a keystroke allows. */
 const MOST_PACKAGE_FILES = 60;
 
@@ -56,6 +76,7 @@ function pythonModule(
   { kind, name, from, original }: Entry,
 ): Module | undefined {
   const module = kind === "namespace" ? from : `${from}${from.endsWith(".") ? "" : "."}${original || name}`;
+  if (PYTHON_STANDARD_NAMES.has(module)) return undefined;
   // An absolute import starts from the folder that holds the outermost package.
   const top = foldersAbove(importer.path).find((folder) => !library.index.get(join(folder, "__init__.py")));
   const base = relativeBase(importer, module) ?? (top && join(top, ...module.split(".")));

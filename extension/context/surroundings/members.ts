@@ -51,7 +51,15 @@ export async function membersAt(
     return enumMembers(files[0]!, binding.original || object);
   const entries = files.flatMap((file) => file.outline());
   const names = entries.filter(({ kind }) => kind === "export").map(({ name }) => name);
-  return names.length === 0 ? undefined : [...new Set([...names, ...module.implicit])].sort();
+  const members = new Set([...names, ...module.implicit]);
+  return names.length === 0 || usesOthers(document, line, object, members) ? undefined : [...members].sort();
+}
+
+/** A use on another line that is not among `members` shows that the module was mistaken, or is added to at run time. */
+function usesOthers({ lines }: Document, cursorLine: number, object: string, members: Set<string>): boolean {
+  const use = new RegExp(`(?<![\\w$./])${object}\\.([\\w$]+)`, "g");
+  const isOther = (text: string): boolean => text.matchAll(use).some(([, name]) => !members.has(name!));
+  return lines.some((text, line) => line !== cursorLine && text.includes(`${object}.`) && isOther(text));
 }
 
 function boundName(entry: Entry, family: string): string | undefined {

@@ -17,11 +17,11 @@ async function serveContext(): Promise<void> {
   const thread = new ParsingThread(import.meta.filename, runtime);
   const context = new LocalContext(runtime && new Grammars(GRAMMARS), (path) => thread.summarize(path), {
     onNotice: (notice) => report({ notice }),
-    onProgress: (progress) => report({ progress }),
+    onProgress: (progress) => report({ progress: progress ?? null }),
   });
   // Node holds messages back until there is a listener.
   process.on("message", ({ id, method, args }: Call) => {
-    const answer = (context[method] as (...args: unknown[]) => unknown)(...args);
+    const answer = (context[method] as (...args: unknown[]) => unknown)(...args.map((arg) => arg ?? undefined));
     if (id !== undefined) void Promise.resolve(answer).then((result) => report({ id, result }));
   });
 }

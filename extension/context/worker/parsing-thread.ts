@@ -10,6 +10,9 @@ const IDLE_MS = 30_000;
 /** A grammar's scanner can loop where the parser's own deadline does not see it. */
 const STUCK_MS = 10 * LIMITS.parseMs;
 
+/** The thread keeps nothing, and with the default sizes V8 would let its garbage pile up. */
+const HEAP = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 512 };
+
 type Answer = Summary | Unreadable;
 
 /** Parses files for the index on a thread of its own, so that no file and no grammar holds up a query. */
@@ -32,7 +35,7 @@ export class ParsingThread {
   }
 
   private start(): Worker {
-    const thread = new Worker(this.script, { workerData: this.runtime });
+    const thread = new Worker(this.script, { workerData: this.runtime, resourceLimits: HEAP });
     thread.on("error", () => thread === this.thread && this.stop());
     return thread.on("message", (answer: Answer) => {
       if (thread !== this.thread) return;

@@ -26,9 +26,8 @@ export class WorkerProcess {
   ) {
     this.child = fork(join(runtime, "context-worker.js"), isLexical ? [LEXICAL] : [], {
       execPath: join(runtime, NODE),
-      execArgv: ["--no-warnings"],
+      execArgv: ["--max-semi-space-size=8"],
       env: { ...process.env, NODE_OPTIONS: undefined },
-      serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       ...{ windowsHide: true },
     });
@@ -38,7 +37,7 @@ export class WorkerProcess {
       if (this.isOver) return;
       this.lastHeard = performance.now();
       if ("notice" in report) listener.onNotice?.(report.notice);
-      else if ("progress" in report) listener.onProgress?.(report.progress);
+      else if ("progress" in report) listener.onProgress?.(report.progress ?? undefined);
       else this.waiting.get(report.id)?.(report.result);
     });
   }
