@@ -21,11 +21,17 @@ export interface Step {
   sampling?: Sampling;
 }
 
+export function damagedModel(path: string): Error {
+  return new Error(`${path} gives results that are not numbers. The file may be damaged: download it again.`);
+}
+
 /** A loaded model. Scheduling, caching and healing sit above this, so that they are written once for all devices. */
 export interface Device {
   readonly options: DeviceOptions;
   /** The most tokens in one step. */
   readonly maxBatch: number;
+  /** The fewest tokens that are worth a step of prefill. */
+  readonly efficientBatch: number;
   /** Why the device can no longer be used, once that is so. */
   readonly failure?: Error;
   /** Runs one step. Steps must not overlap. */

@@ -1,6 +1,6 @@
 import { getLlama, LlamaLogLevel, type Llama, type LlamaContext } from "node-llama-cpp";
 import { availableParallelism } from "node:os";
-import type { Device, DeviceOptions, Prediction, Step } from "../device.ts";
+import { damagedModel, type Device, type DeviceOptions, type Prediction, type Step } from "../device.ts";
 import { addonContext, addonSampler, type AddonSampler } from "./addon.ts";
 import { sample } from "./cpu-sampler.ts";
 
@@ -19,6 +19,8 @@ function loadCpuBuild(): Promise<Llama> {
 /** A model on llama.cpp's CPU kernels. */
 export class CpuDevice implements Device {
   readonly maxBatch: number = 512;
+  /** llama.cpp tiles attention from this size on. Below it, a token of a long prompt costs twice as much or more. */
+  readonly efficientBatch: number = 64;
 
   /** `offloadTo` is for benchmarks, which drive llama.cpp's GPU build through the same interface as our kernels. */
   static async load(
@@ -37,7 +39,7 @@ export class CpuDevice implements Device {
         // More threads than a container's quota allows would spin against each other.
         threads: Math.min(llama.cpuMathCores, availableParallelism()),
       });
-      return new CpuDevice(options, context, addonSampler(model));
+      return new CpuDevice(options, modelPath, context, addonSampler(model));
     } catch (error) {
       await model.dispose();
       throw error;
@@ -46,6 +48,7 @@ export class CpuDevice implements Device {
 
   private constructor(
     readonly options: DeviceOptions,
+    private readonly path: string,
     private readonly context: LlamaContext,
     private readonly sampler: AddonSampler,
   ) {}
@@ -59,11 +62,13 @@ export class CpuDevice implements Device {
     const rows = addon.addToBatch(sequence, position, Uint32Array.from(tokens), predicted);
     await addon.decodeBatch();
 
-    return Array.fromAsync(rows, (row, i) => {
+    const chosen = await Array.fromAsync(rows, (row, i) => {
       // A seed for each position, so that a draw does not depend on how the tokens were batched.
       const seed = (Math.imul(sampling.seed ?? 0, 0x9e3779b1) + position + first + i) >>> 0;
       return sample(addon, this.sampler, row, { ...sampling, seed }, sampling.masks?.[i]);
     });
+    if (chosen.some(({ probability }) => Number.isNaN(probability))) throw damagedModel(this.path);
+    return chosen;
   }
 
   dispose(): Promise<void> {

@@ -19,8 +19,8 @@ const FIRST_RATES: Record<Source, number[]> = {
   held: [0.7],
   owed: [0.5],
   name: [0.9],
-  draft: [0.3, 0.3, 0.4, 0.55, 0.7, 0.8, 0.9],
-  prompt: [0, 0.1, 0.15, 0.3, 0.45, 0.6, 0.75],
+  draft: [0.2, 0.2, 0.45, 0.55, 0.8, 0.85, 0.9],
+  prompt: [0, 0.15, 0.25, 0.4, 0.55, 0.75, 0.8],
 };
 /** About how many outcomes a rate remembers. */
 const MEMORY = 32;

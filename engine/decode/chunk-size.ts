@@ -1,13 +1,17 @@
+import type { Device } from "../device.ts";
+
 export interface Pace {
   targetMs: number;
-  /** Below this, a batch wastes too much of the device. */
   smallest: number;
 }
 
 /** Someone waits for the whole prompt, so throughput counts as well as a prompt cancel. */
-export const AWAITED: Pace = { targetMs: 100, smallest: 32 };
+export const AWAITED: Pace = { targetMs: 100, smallest: 64 };
+
 /** The next keystroke waits for the step under way. */
-export const AHEAD: Pace = { targetMs: 20, smallest: 16 };
+export function paceAhead({ efficientBatch }: Device): Pace {
+  return { targetMs: 20, smallest: efficientBatch };
+}
 
 /**
  * How many tokens to run in one step. A step cannot be interrupted, so it should be short enough for a cancel or a

@@ -3,7 +3,7 @@ import type { Tokenizer } from "../text/tokenizer.ts";
 import { toBytes } from "../text/vocabulary.ts";
 import { Acceptance } from "./acceptance.ts";
 import { BatchCost } from "./batch-cost.ts";
-import { AHEAD, AWAITED, ChunkSize } from "./chunk-size.ts";
+import { AWAITED, ChunkSize, paceAhead } from "./chunk-size.ts";
 import { Constraint } from "./constraint.ts";
 import { Drafter } from "./drafter.ts";
 import { heal, type HealedPrompt } from "./healing.ts";
@@ -39,7 +39,7 @@ export class Decoder {
     this.table = new TokenTable(tokenizer);
     this.indexes = Array.from({ length: sequences }, () => new PromptIndex(this.table));
     this.awaited = { device, now, cost: this.cost, chunk: new ChunkSize(AWAITED, device.maxBatch) };
-    this.ahead = { ...this.awaited, chunk: new ChunkSize(AHEAD, device.maxBatch) };
+    this.ahead = { ...this.awaited, chunk: new ChunkSize(paceAhead(device), device.maxBatch) };
   }
 
   /** Rejects at the next step once `job.signal` aborts. What was computed until then stays cached. */

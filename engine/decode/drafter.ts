@@ -79,7 +79,10 @@ export class Drafter {
     const { forced } = constraint;
     const known = written + forced;
     const found = this.lookUp(known.slice(owed), constraint.after(forced)!);
-    const text = Buffer.from(forced + (found?.continuation ?? ""), "latin1").toString();
+    const continuation = found?.continuation ?? "";
+    // Encoding is the dearest part of a guess.
+    const useful = this.oneLine ? continuation.replace(/([\r\n]\s*\S)[^]*/, "$1") : continuation;
+    const text = Buffer.from(forced + useful, "latin1").toString();
     this.table.tokenizer.encode(text, { continuation: true }).every((token) =>
       add(token, (start, end) => {
         if (!found || end <= known.length) return { source: known.length > owed ? "name" : "owed", matched: 0 };

@@ -7,24 +7,28 @@ export interface HealedPrompt {
   owed: Bytes;
 }
 
-/** A half-typed word or run of signs seldom breaks into more tokens than this. */
-const MAX_TOKENS_REMOVED = 8;
+/** Only runs of one character make longer tokens, and those need not be healed to their start. */
+const MAX_BYTES_JOINED = 32;
 
 /**
  * Token healing. A prompt that ends in `ret` ends in a token that the model has never seen followed by `urn`. So the
  * unfinished end is taken off the prompt, and the model writes it again in the tokens that it prefers.
  *
- * This takes off the longest end of `prompt` that some longer token starts with. One token always stays.
+ * This finds the longest end of `prompt` that some longer token starts with, and takes off every token that it touches.
+ * That end may begin inside a token: `Store` and a `d` give `St` and `ored`. One token always stays.
  */
 export function heal(table: TokenTable, prompt: readonly number[]): HealedPrompt {
+  const canGrow = (end: Bytes): boolean => {
+    const rows = table.startingWith(end);
+    return table.ending(rows, end.length).end < rows.end;
+  };
   let healed = { length: prompt.length, owed: "" };
   let tail = "";
-  for (let length = prompt.length - 1; length >= Math.max(1, prompt.length - MAX_TOKENS_REMOVED); length--) {
+  for (let length = prompt.length - 1; length >= 1 && tail.length < MAX_BYTES_JOINED; length--) {
     const bytes = table.tokenizer.isText(prompt[length]!) && table.bytes(prompt[length]!);
     if (!bytes) break;
     tail = bytes + tail;
-    const rows = table.startingWith(tail);
-    if (table.ending(rows, tail.length).end < rows.end) healed = { length, owed: tail };
+    if ([...bytes].some((_, start) => canGrow(tail.slice(start)))) healed = { length, owed: tail };
   }
   return { tokens: prompt.slice(0, healed.length), owed: healed.owed };
 }

@@ -27,7 +27,13 @@ export async function speculate(
   for (;;) {
     const limit = Math.min(transcript.room - 1, MAX_PREDICTIONS - 1, runner.chunkSize - pending.length);
     const guesses = drafter?.guess(constraint, transcript.owed, limit) ?? [];
-    const draft = guesses.slice(0, cost.draftLength(guesses.map(({ chance }) => chance)));
+    const draft = guesses.slice(
+      0,
+      cost.draftLength(
+        pending.length,
+        guesses.map(({ chance }) => chance),
+      ),
+    );
     const masks = [{ constraint }, ...draft].flatMap((each) => each.constraint.mask() ?? []);
     const predictions = await runner.predict(
       pending,

@@ -3,15 +3,28 @@ import { Batch } from "../../kernels/batch.ts";
 import { submit, WORK_PER_SUBMIT, type Dispatch, type Op } from "../../kernels/dispatch.ts";
 import type { Gpu } from "../../kernels/gpu.ts";
 import { Sampler } from "../../kernels/sample/sampler.ts";
-import { MAX_PREDICTIONS, type Device, type DeviceOptions, type Prediction, type Step } from "../device.ts";
+import {
+  damagedModel,
+  MAX_PREDICTIONS,
+  type Device,
+  type DeviceOptions,
+  type Prediction,
+  type Step,
+} from "../device.ts";
 import type { ModelConfig } from "../store/model-config.ts";
 import type { ModelFile } from "../store/model-file.ts";
 import { llama, type Workbench } from "./llama.ts";
 import { ropeFrequencies } from "./rope.ts";
 import { Weights } from "./weights.ts";
 
+/** How many sequences fit in the one binding that holds a layer's keys. */
+export function addressableSequences(gpu: Gpu, file: ModelFile, context: number): number {
+  return Math.floor(gpu.maxBindingBytes / cacheBytes(file.config, context));
+}
+
 /** A model on WebGPU. Every buffer, pipeline and bind group is made while loading; a step only encodes dispatches. */
 export class GpuDevice implements Device {
+  readonly efficientBatch: number = 16;
   failure?: Error;
 
   /** Takes over `gpu`, and destroys it on failure or disposal. */
@@ -77,9 +90,7 @@ export class GpuDevice implements Device {
     const predictions = await finished.finally(() => {
       if (this.failure) throw this.failure;
     });
-    if (predictions.some(({ token }) => token === file.config.vocabulary)) {
-      throw new Error(`${file.path} gives results that are not numbers. The file may be damaged: download it again.`);
-    }
+    if (predictions.some(({ token }) => token === file.config.vocabulary)) throw damagedModel(file.path);
     return predictions;
   }
 

@@ -1,11 +1,10 @@
 import prettyBytes from "pretty-bytes";
-import { cacheBytes } from "../../kernels/attention/attention.ts";
 import { Decoder } from "../decode/decoder.ts";
 import { CONCURRENT_JOBS } from "../decode/scheduler.ts";
 import type { Device, DeviceOptions } from "../device.ts";
 import { explain } from "../explain.ts";
 import { openGpu } from "../gpu/adapter.ts";
-import { GpuDevice } from "../gpu/gpu-device.ts";
+import { addressableSequences, GpuDevice } from "../gpu/gpu-device.ts";
 import { isCodestral } from "../store/model-config.ts";
 import { ModelFile } from "../store/model-file.ts";
 import { infillFormat, type InfillFormat } from "../text/infill.ts";
@@ -52,14 +51,14 @@ export async function loadModel(request: LoadRequest, onProgress: (fraction: num
   return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer) };
 }
 
-/** A layer's cache is one binding for all sequences, so a long context may leave room for fewer of them. */
+/** With a long context, the GPU may be able to address fewer sequences than its memory would hold. */
 async function loadOnGpu(
   file: ModelFile,
   { context, sequences }: DeviceOptions,
   onProgress: (fraction: number) => void,
 ): Promise<Device> {
   const gpu = await openGpu();
-  const addressable = Math.floor(gpu.maxBindingBytes / cacheBytes(file.config, context));
+  const addressable = addressableSequences(gpu, file, context);
   const options = { context, sequences: Math.max(CONCURRENT_JOBS, Math.min(sequences, addressable)) };
   return GpuDevice.load(gpu, file, options, onProgress);
 }

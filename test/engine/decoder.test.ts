@@ -42,7 +42,7 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
     expect(await uncached([...C, ...A.slice(40)])).not.toEqual(await uncached(A));
   });
 
-  test.each([1, 3, 7, 31, 32])("chunks of %i give the same answer", async (size) => {
+  test.each([1, 3, 7, 32, 33])("chunks of %i give the same answer", async (size) => {
     const { decoder, steps } = watched(size);
     expect((await generate(decoder, B)).ids).toEqual(await uncached(B));
     expect(steps).toHaveLength(Math.ceil(B.length / size) + 7);
@@ -159,6 +159,41 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
     expect(await nextTokens(device, { ...step, sampling: { masks } })).toEqual(free);
   });
 
+  test.each([0, 0.7])("odds are those among the allowed tokens, at temperature %f", async (temperature) => {
+    const predict = async (...mask: number[]) => {
+      const sampling = { temperature, masks: [Uint32Array.from(mask)] };
+      const [{ token, probability, runnerUp }] = await device.run({
+        sequence: 0,
+        position: 0,
+        tokens: [300],
+        predictions: 1,
+        sampling,
+      });
+      return new Map([[token, probability], ...(runnerUp ? [[runnerUp.token, runnerUp.probability] as const] : [])]);
+    };
+    const [free] = await device.run({ sequence: 0, position: 0, tokens: [300], predictions: 1 });
+    const odds = free.probability / (free.probability + free.runnerUp!.probability);
+    expect(odds).toBeGreaterThan(0.51);
+    const pair = await predict(free.runnerUp!.token, free.token);
+    expect(pair.get(free.token)).toBeCloseTo(odds, 3);
+    expect(pair.get(free.runnerUp!.token)).toBeCloseTo(1 - odds, 3);
+    expect(await predict(file.vocabulary.eos!)).toEqual(new Map([[file.vocabulary.eos, 1]]));
+  });
+
+  test("right and wrong drafts leave the answer and the cache as they were", async () => {
+    const job = { maxTokens: 24, heal: true };
+    const plain = await generate(watched().decoder, C, job);
+    const { decoder, steps } = watched();
+    const drafts = [`${plain.text.slice(0, 20)}wrong${plain.text.slice(25)}`];
+    const drafted = await generate(decoder, C, { ...job, drafting: { drafts, before: "" } });
+    expect(drafted.ids).toEqual(plain.ids);
+    const predictions = steps.reduce((sum, step) => sum + step.predictions, 0);
+    expect(predictions, "a draft was rejected").toBeGreaterThan(24);
+    expect(drafted.steps, "a draft was accepted").toBeLessThan(plain.steps);
+    const longer = [...C.slice(0, plain.promptTokens), ...plain.ids];
+    expect(await generate(decoder, longer)).toMatchObject({ computedTokens: 1, ids: await uncached(longer) });
+  });
+
   test("a full context ends the answer, and harms no sequence", async ({ onTestFinished }) => {
     const prompt = randomPrompt(5, CONTEXT - 3);
     const roomy = await load(file, { context: 512, sequences: 1 });
@@ -185,7 +220,7 @@ test("a character that spans tokens comes out whole, and a control token ends th
   const script = [...tokenizer.encode("é🙂"), file.vocabulary.eos!, 300];
   const run = async () => [{ token: script.shift()!, probability: 1 }];
   const decoder = new Decoder({ options: { context: 64, sequences: 1 }, maxBatch: 64, run } as never, tokenizer);
-  const { finish, outputs } = await generate(decoder, C.slice(0, 8));
+  const { finish, outputs } = await generate(decoder, C);
   expect(finish).toBe("end");
   expect(outputs.map(({ text }) => text)).toEqual(["", "é", "", "", "", "🙂"]);
 });

@@ -55,3 +55,11 @@ test("what remains fits, touches the cursor and holds no half of a character", (
   });
   fc.assert(property, SEEDED);
 });
+
+test.each([300, 500, 1000])("what is kept stays the same while a few tokens are typed, within %i", (budget) => {
+  for (let filler = 0; filler < 100; filler++) {
+    const gap = { prefix: lines(100) + "x".repeat(filler), suffix: lines(20) };
+    const kept = (typed: string) => ({ ...fit({ ...gap, typed }, budget), typed: "", tokens: 0 });
+    expect(kept("y".repeat(budget / 20))).toEqual(kept(""));
+  }
+});

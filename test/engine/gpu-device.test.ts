@@ -119,12 +119,15 @@ describe("failures have a clear message:", () => {
     expect(loaded.device.failure).toBeDefined();
   });
 
-  test("weights that are not numbers", async () => {
+  test("weights that are not numbers, on either device", async ({ onTestFinished }) => {
     const file = await open({
       edit: (_, tensors) => tensors.set("blk.0.attn_norm.weight", vector(Array(64).fill(NaN))),
     });
     await using loaded = await loadOnGpu(file, OPTIONS);
     await expect(loaded.device.run(PREFILL)).rejects.toThrow("gives results that are not numbers");
+    const cpu = await CpuDevice.load(file.path, OPTIONS);
+    onTestFinished(() => cpu.dispose());
+    await expect(cpu.run(PREFILL)).rejects.toThrow("gives results that are not numbers");
   });
 
   test("a context past the binding limit", async () => {
