@@ -11,6 +11,7 @@ import { ModelFile } from "../../engine/store/model-file.ts";
 import corpus from "../golden/corpus.json";
 import mistral from "../golden/mistral-v3.json";
 import qwen from "../golden/qwen2-q8_0.json";
+import { nextTokens } from "../support/devices.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "galerne-convert-"));
 afterAll(() => rm(scratch, { recursive: true }));
@@ -72,9 +73,9 @@ describe.each([
     const tokens = golden.cases[0].prompt;
     const predicted = async (path) => {
       const device = await CpuDevice.load(path, { context: 256, sequences: 1 });
-      return device
-        .run({ sequence: 0, position: 0, tokens, predictions: tokens.length })
-        .finally(() => device.dispose());
+      return nextTokens(device, { sequence: 0, position: 0, tokens, predictions: tokens.length }).finally(() =>
+        device.dispose(),
+      );
     };
     expect(await predicted(ours)).toEqual(await predicted(theirs));
   });
