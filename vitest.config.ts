@@ -15,6 +15,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/reference/**"] } },
       { extends: true, test: { name: "reference", include: ["test/reference/*.test.ts"] } },
+      { extends: true, test: { name: "editor-bench", include: ["test/editor/*.bench.ts"] } },
     ],
   },
 });

@@ -29,7 +29,6 @@ function start(runtime = resolve("dist")) {
 const typeLoad = { start: { line: 1, column: 0 }, end: { line: 1, column: 0 }, text: "load(" };
 
 test("the worker indexes with progress, answers, and ends when disposed", async () => {
-  // So much Swift makes V8 optimize its grammar, which aborts the process unless that is turned off.
   const root = folderWith({ "b.py": "def load(a):\n    pass\n", "c.swift": FIXTURES.swift.library[1].repeat(2000) });
   const { context, notices, progress, sources } = start();
   const path = join(root, "a.py");
@@ -40,6 +39,8 @@ test("the worker indexes with progress, answers, and ends when disposed", async 
   expect(progress).toEqual([{ done: 0, total: 2 }, undefined]);
   context.edit(path, [typeLoad]);
   expect(await sources(path)).toContain("definitions");
+  // So much Swift would make V8 optimize its grammar, which takes gigabytes within seconds and then aborts.
+  expect((await context.usage()).peakBytes).toBeLessThan(400e6);
 
   context.open(path, "a".repeat(5_000_000));
   expect(await sources(path)).toEqual([]);
