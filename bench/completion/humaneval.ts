@@ -66,10 +66,10 @@ async function askBareModel(server: LlamaServer, prompter: Prompter, { prompt, s
   return { text: content, replaces: 0, computedTokens: timings!.prompt_n };
 }
 
-async function askGalerne({ provider, context }: Galerne, task: Task): Promise<Answer> {
+async function askGalerne({ provider, context, budget }: Galerne, task: Task): Promise<Answer> {
   const cursor = cursorIn(task);
   context.open(cursor.path, cursor.lines.join("\n"));
-  const completer = new Completer(provider, context, { mayWorkAhead: () => false });
+  const completer = new Completer(provider, context, budget, { mayWorkAhead: () => false });
   await completer.prepare(cursor);
   const answer = toAnswer(await completer.suggest(cursor, {}));
   completer.dispose();

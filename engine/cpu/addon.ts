@@ -20,6 +20,7 @@ export interface AddonSampler {
 export interface AddonContext {
   /** An `end` of -1 stands for the end of the sequence. */
   removeTokenCellsFromSequence(sequence: number, start: number, end: number): boolean;
+  setThreads(count: number): void;
   initBatch(size: number): void;
   /** Gives the row of logits for each index in `predicted`. */
   addToBatch(sequence: number, position: number, tokens: Uint32Array, predicted: Uint32Array): Uint32Array;

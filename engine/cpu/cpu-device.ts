@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { damagedModel, type Device, type DeviceOptions, type Prediction, type Step } from "../device.ts";
 import { addonContext, addonSampler, type AddonSampler } from "./addon.ts";
 import { sample } from "./cpu-sampler.ts";
+import { ThreadCount } from "./thread-count.ts";
 
 let cpuBuild: Promise<Llama> | undefined;
 
@@ -30,16 +31,16 @@ export class CpuDevice implements Device {
     offloadTo?: Llama,
   ): Promise<CpuDevice> {
     const llama = offloadTo ?? (await loadCpuBuild());
+    // `availableParallelism` knows of a container's quota.
+    const threads = new ThreadCount(Math.min(llama.cpuMathCores, availableParallelism()));
     const model = await llama.loadModel({ modelPath, gpuLayers: offloadTo ? "max" : 0, onLoadProgress });
     try {
       const context = await model.createContext({
         contextSize: options.context,
         sequences: options.sequences,
         batchSize: 512,
-        // More threads than a container's quota allows would spin against each other.
-        threads: Math.min(llama.cpuMathCores, availableParallelism()),
       });
-      return new CpuDevice(options, modelPath, context, addonSampler(model));
+      return new CpuDevice(options, modelPath, context, addonSampler(model), threads);
     } catch (error) {
       await model.dispose();
       throw error;
@@ -51,12 +52,14 @@ export class CpuDevice implements Device {
     private readonly path: string,
     private readonly context: LlamaContext,
     private readonly sampler: AddonSampler,
+    private readonly threads: ThreadCount,
   ) {}
 
   async run({ sequence, position, tokens, predictions, sampling = {} }: Step): Promise<Prediction[]> {
     const addon = addonContext(this.context);
     const first = tokens.length - predictions;
     const predicted = Uint32Array.from({ length: predictions }, (_, i) => first + i);
+    addon.setThreads(this.threads.at(performance.now()));
     addon.removeTokenCellsFromSequence(sequence, position, -1);
     addon.initBatch(tokens.length);
     const rows = addon.addToBatch(sequence, position, Uint32Array.from(tokens), predicted);

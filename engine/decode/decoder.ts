@@ -7,7 +7,7 @@ import { AWAITED, ChunkSize, paceAhead } from "./chunk-size.ts";
 import { Constraint } from "./constraint.ts";
 import { Drafter } from "./drafter.ts";
 import { heal, type HealedPrompt } from "./healing.ts";
-import type { Finish, Job, Result } from "./job.ts";
+import type { Finish, Job, Output, Result, Usage } from "./job.ts";
 import { PrefixCache, type Sequence } from "./prefix-cache.ts";
 import { PromptIndex } from "./prompt-index.ts";
 import { Runner, type TimedDevice } from "./runner.ts";
@@ -63,7 +63,7 @@ export class Decoder {
         // To predict, the last token must run again, for its logits.
         const cached = job.maxTokens > 0 ? Math.min(shared, tokens.length - 1) : shared;
         const finish = cached < tokens.length ? await this.run(job, healed, runner, sequence, shared, cached) : "limit";
-        return { finish, promptTokens: tokens.length, computedTokens: tokens.length - cached, steps: runner.steps };
+        return { finish, ...usage(tokens, cached, runner) };
       } finally {
         this.cache.giveBack(sequence);
       }
@@ -88,7 +88,8 @@ export class Decoder {
 
     // The last token of the output is never run, so it needs no position.
     const room = Math.min(job.maxTokens, this.device.options.context - tokens.length + 1);
-    const transcript = new Transcript(table, job, owed.length, room);
+    const onOutput = (output: Output): void => job.onOutput(output, usage(tokens, cached, runner));
+    const transcript = new Transcript(table, { oneLine: job.oneLine, onOutput }, owed.length, room);
     return speculate({ table, runner, transcript, cost, drafter }, pending, Constraint.of(table, owed, job.names));
   }
 
@@ -102,4 +103,8 @@ export class Decoder {
     const sources = { drafts: drafting.drafts, prompt: this.indexes[sequence.index]!.of(prompt), before, held };
     return new Drafter(this.table, this.acceptance, sources, oneLine);
   }
+}
+
+function usage(prompt: readonly number[], cached: number, { steps }: Runner): Usage {
+  return { promptTokens: prompt.length, computedTokens: prompt.length - cached, steps };
 }

@@ -23,7 +23,8 @@ export interface Job {
   };
   sampling?: Sampling;
   signal: AbortSignal;
-  onOutput(output: Output): void;
+  /** `usage` is the work so far. */
+  onOutput(output: Output, usage: Usage): void;
 }
 
 /** One generated token. */
@@ -39,8 +40,9 @@ export interface Output {
 
 export type Finish = "end" | "line" | "limit";
 
-export interface Result {
-  finish: Finish;
+export type Result = Usage & { finish: Finish };
+
+export interface Usage {
   promptTokens: number;
   /** The prompt tokens that were not in the cache. */
   computedTokens: number;

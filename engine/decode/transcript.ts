@@ -11,7 +11,7 @@ export class Transcript {
 
   constructor(
     private readonly table: TokenTable,
-    private readonly job: Job,
+    private readonly job: Pick<Job, "oneLine"> & { onOutput(output: Output): void },
     /** How many healed bytes are still to be written again. */
     public owed: number,
     /** How many tokens may still be written. */

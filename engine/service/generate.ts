@@ -30,7 +30,8 @@ export async function generate(
     priority: isHole ? "interactive" : "background",
     heal: isHole,
     signal,
-    onOutput: isHole ? onOutput : ({ id, text }) => onOutput({ id, text }),
+    onOutput: (output, usage) =>
+      onOutput(isHole ? { ...output, usage: { ...usage, device: kind } } : { id: output.id, text: output.text }),
   });
   return { ...result, device: kind };
 }

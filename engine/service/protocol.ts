@@ -68,6 +68,8 @@ export interface Generation {
   steps: number;
 }
 
+export type Usage = Omit<Generation, "finish">;
+
 export interface Output {
   id: number;
   text: string;
@@ -75,6 +77,8 @@ export interface Output {
   probability?: number;
   /** The second likeliest token. One that ends the hole has the text of a line break. */
   runnerUp?: { text: string; probability: number };
+  /** The work so far, for a client that cancels once it has enough. */
+  usage?: Usage;
 }
 
 export interface Progress {

@@ -1,12 +1,13 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { explain } from "../../engine/explain.ts";
+import type { DeviceKind, ModelChoice } from "../../engine/service/protocol.ts";
+import { BUDGETS } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
 import { splitLine, type Cursor } from "../completion/cursor.ts";
 import { within } from "../completion/deadline.ts";
 import type { Completion } from "../completion/trace.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
-import type { Provider } from "../providers/provider.ts";
 import { isInside } from "../workspace/paths.ts";
 import { readText } from "./input.ts";
 import type { Session } from "./session.ts";
@@ -18,8 +19,9 @@ const INDEX_PATIENCE_MS = 10_000;
 export async function completeCommand(session: Session, place: string): Promise<void> {
   const { cursor, source } = await cursorAt(place, session.options.workspace);
   const choice = await session.choice();
+  const { device } = await session.engine.survey(choice.device);
   const started = performance.now();
-  const { trace, ...outcome } = await completeOnce(session, session.engine.provider(choice), cursor, source);
+  const { trace, ...outcome } = await completeOnce(session, { ...choice, device }, cursor, source);
   const ms = Math.round(performance.now() - started);
 
   const { text: withLineFeeds, replaces, reason } = { text: "", replaces: 0, reason: null, ...outcome };
@@ -27,16 +29,22 @@ export async function completeCommand(session: Session, place: string): Promise<
   const { before, after } = splitLine(cursor);
   const line = before + text + after.slice(replaces);
   const { promptTokens, computedTokens, steps, details } = trace;
-  const device = trace.device ?? (await session.engine.survey(choice.device)).device;
   const snippets = details?.snippets.map(({ path, source }) => ({ path, source })) ?? [];
   if (reason !== null && !session.options.json) console.error(`No suggestion: ${reason}.`);
   else session.print({ text, line, reason, device, promptTokens, computedTokens, steps, snippets, ms }, line);
 }
 
 /** As the editor's manual trigger does, once the workspace has been indexed. */
-async function completeOnce(session: Session, provider: Provider, cursor: Cursor, source: string): Promise<Completion> {
+async function completeOnce(
+  session: Session,
+  choice: ModelChoice & { device: DeviceKind },
+  cursor: Cursor,
+  source: string,
+): Promise<Completion> {
   const context = new WorkspaceContext(session.runtime, { onNotice: (notice) => console.error(notice) });
-  const completer = new Completer(provider, context, { mayWorkAhead: () => false });
+  const completer = new Completer(session.engine.provider(choice), context, BUDGETS[choice.device], {
+    mayWorkAhead: () => false,
+  });
   try {
     context.open(cursor.path, source);
     await within(INDEX_PATIENCE_MS, context.setRoots(cursor.root === undefined ? [] : [cursor.root]));

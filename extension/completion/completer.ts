@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { Context, Source } from "../context/context.ts";
 import type { Provider } from "../providers/provider.ts";
 import { Branch } from "./branch.ts";
+import type { Budget } from "./budget.ts";
 import { splitLine, textFrom, type Cursor } from "./cursor.ts";
 import { applyFilters } from "./filters/all.ts";
 import { guidanceAt, type Guidance } from "./guidance.ts";
@@ -38,10 +39,11 @@ export class Completer {
   constructor(
     private readonly provider: Provider,
     private readonly context: Context,
+    budget: Budget,
     private readonly options: CompleterOptions = {},
   ) {
     this.least = options.off?.includes("silence") ? 0 : LEAST_CONFIDENCE;
-    this.sites = new Sites(context, options.without);
+    this.sites = new Sites(context, budget, options.without);
     this.lookahead = new Lookahead(provider, this.sites, this.least, options.mayWorkAhead);
   }
 

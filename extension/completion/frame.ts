@@ -1,5 +1,6 @@
 import type { Hole } from "../../engine/service/protocol.ts";
 import type { Snippet } from "../context/context.ts";
+import type { Budget } from "./budget.ts";
 import { isOnlyClosers, splitLine, textFrom, type Cursor } from "./cursor.ts";
 import { holeAt } from "./prompt-layout.ts";
 
@@ -21,10 +22,11 @@ export class Frame {
 
   constructor(
     cursor: Cursor,
+    budget: Budget,
     readonly snippets: readonly Snippet[],
   ) {
     this.line = cursor.line;
-    this.hole = holeAt(cursor, snippets);
+    this.hole = holeAt(cursor, budget, snippets);
     this.above = this.hole.prefix.split("\n").slice(0, -1);
     [this.restOfLine, ...this.below] = this.hole.suffix.split("\n") as [string, ...string[]];
     this.linesToEnd = cursor.lines.length - cursor.line;

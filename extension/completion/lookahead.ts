@@ -15,7 +15,7 @@ const BRANCHES_PER_KEY = 3;
 
 /** Uses the gaps between keystrokes for what will be needed next, and gives way the moment that something is needed. */
 export class Lookahead {
-  private lastKey: number = -Infinity;
+  private lastKey: number = Date.now();
   private restTimer?: NodeJS.Timeout;
   /** The engine runs one of these at a time. */
   private growing?: Branch;

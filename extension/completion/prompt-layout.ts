@@ -2,21 +2,20 @@ import { basename, relative, sep } from "node:path";
 import type { Hole } from "../../engine/service/protocol.ts";
 import type { Snippet } from "../context/context.ts";
 import { isInside } from "../workspace/paths.ts";
+import type { Budget } from "./budget.ts";
 import { isOnlyClosers, splitLine, type Cursor } from "./cursor.ts";
 
-const PREFIX_CHARACTERS = 4000;
-const SUFFIX_CHARACTERS = 1000;
 /** The window starts at a multiple of this many lines, so that it stays put while the cursor moves a little. */
-const WINDOW_STEP = 16;
+const WINDOW_STEP = 8;
 
 /**
  * The prompt for a cursor. The cursor's line is left out of both prefix and suffix and is given as a middle that has
  * begun, so typing on it changes only the last tokens. Closers are left out too: the model writes its own.
  */
-export function holeAt(cursor: Cursor, snippets: readonly Snippet[] = []): Hole {
+export function holeAt(cursor: Cursor, budget: Budget, snippets: readonly Snippet[] = []): Hole {
   const { path, root, line } = cursor;
   const { before, after } = splitLine(cursor);
-  const above = nearestLines(cursor, -1, PREFIX_CHARACTERS).reverse();
+  const above = nearestLines(cursor, -1, budget.prefixCharacters).reverse();
   const excess = (WINDOW_STEP - ((line - above.length) % WINDOW_STEP)) % WINDOW_STEP;
   const prefix = excess * 2 < above.length ? above.slice(excess) : above;
   return {
@@ -25,7 +24,7 @@ export function holeAt(cursor: Cursor, snippets: readonly Snippet[] = []): Hole 
     files: snippets.map((snippet) => ({ path: nameIn(root, snippet.path), text: snippet.text })),
     prefix: [...prefix, ""].join("\n"),
     typed: before,
-    suffix: [isOnlyClosers(after) ? "" : after, ...nearestLines(cursor, 1, SUFFIX_CHARACTERS)].join("\n"),
+    suffix: [isOnlyClosers(after) ? "" : after, ...nearestLines(cursor, 1, budget.suffixCharacters)].join("\n"),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Context, Source } from "../context/context.ts";
+import type { Budget } from "./budget.ts";
 import type { Cursor } from "./cursor.ts";
 import { within } from "./deadline.ts";
 import { Frame } from "./frame.ts";
@@ -17,6 +18,7 @@ export class Sites {
 
   constructor(
     private readonly context: Context,
+    private readonly budget: Budget,
     private readonly without?: readonly Source[],
   ) {}
 
@@ -25,20 +27,21 @@ export class Sites {
     const known = this.fitting(cursor);
     if (known) return this.remember(cursor, known);
     const inherited = this.byPath.get(cursor.path)?.frame.snippets;
-    const snippets = inherited ?? (await within(patienceMs, snippetsAt(this.context, cursor, this.without))) ?? [];
-    return this.remember(cursor, new Site(new Frame(withSpaces(cursor), snippets)));
+    const snippets =
+      inherited ?? (await within(patienceMs, snippetsAt(this.context, cursor, this.budget, this.without))) ?? [];
+    return this.remember(cursor, new Site(new Frame(withSpaces(cursor), this.budget, snippets)));
   }
 
   /** The site for a cursor at rest, and the frame that it should have from now on, which may be the one it has. */
   async review(cursor: Cursor, signal: AbortSignal): Promise<{ site: Site; frame: Frame }> {
-    const wanted = await snippetsAt(this.context, cursor, this.without);
+    const wanted = await snippetsAt(this.context, cursor, this.budget, this.without);
     const current = this.byPath.get(cursor.path)?.frame.snippets;
     const snippets = current && (await stillServe(current, wanted, cursor)) ? current : wanted;
     signal.throwIfAborted();
 
     const known = this.fitting(cursor);
     const isGood = known?.frame.snippets === snippets && cursor.line - known.frame.line <= COMFORTABLE_MIDDLE;
-    const frame = isGood ? known.frame : new Frame(withSpaces(cursor), snippets);
+    const frame = isGood ? known.frame : new Frame(withSpaces(cursor), this.budget, snippets);
     return { site: this.remember(cursor, known ?? new Site(frame)), frame };
   }
 

@@ -1,12 +1,12 @@
 import { isAbsolute } from "node:path";
 import type { Context, Snippet, Source } from "../context/context.ts";
 import { whyExcluded } from "../workspace/exclusion.ts";
+import type { Budget } from "./budget.ts";
 import type { Cursor } from "./cursor.ts";
 import { within } from "./deadline.ts";
 import { Frame } from "./frame.ts";
 import { expandTabs, withSpaces } from "./tabs.ts";
 
-const SNIPPET_TOKENS = 768;
 const SERVER_PATIENCE_MS = 150;
 /** Other snippets mean computing the whole prompt again, which only one of the best few is worth. */
 const DECISIVE_SNIPPETS = 2;
@@ -14,12 +14,21 @@ const DECISIVE_SNIPPETS = 2;
 export async function snippetsAt(
   context: Context,
   cursor: Cursor,
+  budget: Budget,
   without: readonly Source[] = [],
 ): Promise<Snippet[]> {
   const { path, line, column } = cursor;
-  const { shown } = new Frame(withSpaces(cursor), []);
+  const { shown } = new Frame(withSpaces(cursor), budget, []);
   const definitions = await within(SERVER_PATIENCE_MS, cursor.server?.definitions());
-  const snippets = await context.snippets({ path, line, column, shown, tokens: SNIPPET_TOKENS, definitions, without });
+  const snippets = await context.snippets({
+    path,
+    line,
+    column,
+    shown,
+    tokens: budget.snippetTokens,
+    definitions,
+    without,
+  });
   return snippets.map((snippet) => ({ ...snippet, text: expandTabs(snippet.text, snippet.path) }));
 }
 

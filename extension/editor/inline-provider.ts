@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { BUDGETS } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
 import { Power } from "../completion/power.ts";
 import { silence, type Completion } from "../completion/trace.ts";
@@ -88,7 +89,8 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
       this.current?.completer.dispose();
       const mayWorkAhead = (): boolean =>
         !this.power.isOnBattery && this.isAutomatic(vscode.window.activeTextEditor?.document);
-      this.current = { choice, completer: new Completer(this.model, this.mirror.context, { mayWorkAhead }) };
+      const budget = BUDGETS[this.model.state.survey!.device];
+      this.current = { choice, completer: new Completer(this.model, this.mirror.context, budget, { mayWorkAhead }) };
     }
     return this.current.completer;
   }

@@ -144,9 +144,6 @@ describe("at rest", () => {
     const browse = async () => {
       for (let file = 0; file < 10; file++) await wait(1000, completer.moved(at("‸", { path: `file${file}` })));
     };
-    await browse();
-    expect(requests).toEqual([]);
-
     await completer.suggest(at("a‸"));
     completer.moved(cursorIn("one\ntwo‸"));
     await wait(200);

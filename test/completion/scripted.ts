@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { BUDGETS } from "../../extension/completion/budget.ts";
 import { Completer } from "../../extension/completion/completer.ts";
 
 /**
@@ -25,7 +26,7 @@ export function scriptedCompleter(script, { context, ...options } = {}) {
     },
   };
   const known = { snippets: async () => [], surroundings: async () => ({}), ...context };
-  const completer = new Completer(provider, known, options);
+  const completer = new Completer(provider, known, BUDGETS.gpu, options);
   onTestFinished(() => completer.dispose());
   return { completer, requests, needed: () => requests.filter(({ ahead }) => !ahead) };
 }

@@ -49,7 +49,7 @@ export async function askGalerne(
   const answers: Record<string, Answer[]> = {};
   for (const [name, options] of Object.entries(variants)) {
     for (const { column } of cursors) {
-      const completer = new Completer(provider, context, { ...options, mayWorkAhead: () => false });
+      const completer = new Completer(provider, context, galerne.budget, { ...options, mayWorkAhead: () => false });
       await completer.prepare(await show(cursors[0]!.column));
       (answers[name] ??= []).push(toAnswer(await completer.suggest(await show(column), {})));
       completer.dispose();

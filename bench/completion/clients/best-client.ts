@@ -1,5 +1,6 @@
 import type { Hole } from "../../../engine/service/protocol.ts";
 import { splitLine, type Cursor } from "../../../extension/completion/cursor.ts";
+import { BUDGETS } from "../../../extension/completion/budget.ts";
 import { Frame } from "../../../extension/completion/frame.ts";
 import { silence, type Answer, type Client } from "./client.ts";
 import type { LlamaServer } from "./llama-server.ts";
@@ -40,7 +41,7 @@ export class BestClient implements Client {
   }
 
   async suggest(cursor: Cursor): Promise<Answer> {
-    if (!this.frames.get(cursor.path)?.fits(cursor)) this.frames.set(cursor.path, new Frame(cursor, []));
+    if (!this.frames.get(cursor.path)?.fits(cursor)) this.frames.set(cursor.path, new Frame(cursor, BUDGETS.gpu, []));
     const hole = (this.wanted = this.frames.get(cursor.path)!.holeFor(cursor));
     for (let hasWaited = false; ; hasWaited = true) {
       if (this.wanted !== hole) throw new Error("a later keystroke took over");

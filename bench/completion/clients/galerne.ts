@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { BUDGETS, type Budget } from "../../../extension/completion/budget.ts";
 import { Completer } from "../../../extension/completion/completer.ts";
 import type { Completion } from "../../../extension/completion/trace.ts";
 import type { Context } from "../../../extension/context/context.ts";
@@ -14,6 +15,7 @@ import { silence, type Answer, type Client } from "./client.ts";
 export interface Galerne {
   provider: Provider;
   context: Context;
+  budget: Budget;
 }
 
 /** Runs the built product on an engine of its own, which has ended before the next arm starts. */
@@ -27,7 +29,7 @@ export async function withGalerne<T>({ model, device }: Options, use: (galerne: 
     const provider = engine.provider({ model, device });
     // llama-server too runs the model once before it takes requests.
     await provider.generate({ prompt: "Warm up", maxTokens: 1 }, () => {});
-    return await use({ provider, context });
+    return await use({ provider, context, budget: BUDGETS[(await engine.survey(device)).device] });
   } finally {
     context.dispose();
     engine.dispose();
@@ -36,8 +38,8 @@ export async function withGalerne<T>({ model, device }: Options, use: (galerne: 
   }
 }
 
-export function galerneClient({ provider, context }: Galerne): Client {
-  const completer = new Completer(provider, context);
+export function galerneClient({ provider, context, budget }: Galerne): Client {
+  const completer = new Completer(provider, context, budget);
   return {
     open: (path, text) => context.open(path, text),
     edit: (path, edit) => context.edit(path, [edit]),
