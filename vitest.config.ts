@@ -10,7 +10,7 @@ export default defineConfig({
   test: {
     // The software adapter uses every core, so files that ran side by side would only time each other out.
     fileParallelism: false,
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     hookTimeout: 300_000,
     projects: [
       { extends: true, test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/reference/**"] } },

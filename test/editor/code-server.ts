@@ -69,7 +69,9 @@ export async function startCodeServer({ folder, extensions, settings = {}, env =
         key,
         `vscode-remote://${new URL(url).host}${path}`,
       ]);
-      await page.goto(`${url}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(entries) })}`);
+      await page.goto(
+        `${url}?${new URLSearchParams({ [workspace.endsWith(".code-workspace") ? "workspace" : "folder"]: workspace, payload: JSON.stringify(entries) })}`,
+      );
     },
     async close() {
       await browser.close();

@@ -8,7 +8,7 @@ const { extensionDevelopmentPath, extensionTestsPath } = values;
 const editor = await startCodeServer({ folder: values["user-data-dir"], extensions: values["extensions-dir"] });
 
 const { promise: exited, resolve: exit } = Promise.withResolvers();
-setTimeout(exit, 170_000, 124);
+setTimeout(exit, 280_000, 124);
 await editor.page.exposeFunction("codeAutomationLog", (_, args) => console.log(...args));
 await editor.page.exposeFunction("codeAutomationExit", exit);
 await editor.open(positionals[0], { extensionDevelopmentPath, extensionTestsPath });

@@ -1,5 +1,5 @@
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { hostname, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageExtension, VSIX } from "../../scripts/package.ts";
@@ -36,7 +36,7 @@ async function openEditor(settings, env = {}) {
   const { page } = editor;
   const reload = () => editor.open(workspace, { openFile: file });
   await reload();
-  const screenshot = (name) => page.screenshot({ path: `.cache/screenshots/${name}.png` });
+  const screenshot = (name) => page.screenshot({ path: `.cache/screenshots/${name}.png`, animations: "disabled" });
   return {
     page,
     reload,
@@ -91,6 +91,31 @@ test("the first run offers a model, with its size and licence, and then complete
   await editor.type("return fibonacci(");
   await editor.accept();
   expect((await editor.doctor()).engine.pid).not.toBe(pid);
+
+  // The engine runs beside the extension host, which for code-server is a remote one.
+  await editor.status(`CPU on ${hostname()}`).click();
+  await editor.page.getByText("Explain the last completion").click();
+  await editor.page.getByText("Prompt: typed so far").waitFor();
+  await editor.screenshot("explanation");
+});
+
+test("ghost text continues the suggest widget's choice, and a model that goes bad gets a warning", async () => {
+  const model = join(folderWith({ "own.gguf": readFileSync(STARTER_GGUF) }), "own.gguf");
+  const editor = await openEditor({ "galerne.model": model, "galerne.device": "cpu" });
+  await editor.status("own.gguf · CPU").waitFor();
+  await editor.type("return fib");
+  await editor.page.keyboard.press("Control+Space");
+  await editor.page.locator(".suggest-widget.visible", { hasText: "fibonacci" }).waitFor();
+  await editor.page.locator(".ghost-text-decoration", { hasText: "2" }).first().waitFor();
+  await editor.screenshot("widget");
+  await editor.page.keyboard.press("Tab");
+  await editor.accept();
+
+  writeFileSync(`${model}.new`, "not a model");
+  renameSync(`${model}.new`, model);
+  await editor.type("\nx = 1");
+  await editor.toast(/own.gguf: it is not a GGUF file/).waitFor();
+  await editor.status("Galerne").locator(".codicon-warning").waitFor();
 });
 
 test("a declined offer is not repeated, and a bad model gets a message that names the cause", async () => {
@@ -111,9 +136,7 @@ test("a declined offer is not repeated, and a bad model gets a message that name
   await page.getByText("or an absolute path").waitFor();
   await page.locator(".quick-input-box input").fill(truncated);
   await page.keyboard.press("Enter");
-  await editor.status("cut.gguf").waitFor();
-  await editor.type("return");
   await editor.toast(/cut.gguf: it is cut short/).waitFor();
   await editor.screenshot("bad-model");
-  expect(await editor.status("Galerne").locator(".codicon-warning").count()).toBe(1);
+  expect(await editor.status("choose a model").count()).toBe(1);
 });
