@@ -12,7 +12,7 @@ import { Tokenizer } from "../text/tokenizer.ts";
 import type { Hardware } from "./hardware.ts";
 import type { DeviceKind } from "./protocol.ts";
 
-const DEFAULT_CONTEXT = 4096;
+export const DEFAULT_CONTEXT = 4096;
 /** The file being edited, the one before, a prompt prefilled ahead of need, and a chat. */
 const MAX_SEQUENCES = 4;
 /** Sequences beyond the necessary ones only save time, so they are had only within this share of the memory. */
@@ -33,19 +33,28 @@ export interface LoadedModel {
   decoder: Decoder;
 }
 
-export async function loadModel(request: LoadRequest, onProgress: (fraction: number) => void): Promise<LoadedModel> {
+/** Refuses a bad file or one that cannot fit, and otherwise gives the function that loads it. */
+export async function prepareLoad(
+  request: LoadRequest,
+): Promise<(onProgress: (fraction: number) => void) => Promise<LoadedModel>> {
   const file = await ModelFile.open(request.path, request.name);
-  const kind = request.hardware.device;
-  let device: Device;
-  try {
-    const options = plan(file, request);
-    // Imported late, since loading llama.cpp's bindings takes a third of a second.
-    device = await (kind === "gpu"
-      ? loadOnGpu(file, options, onProgress)
-      : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
-  } catch (error) {
+  const refuse = (error: unknown): never => {
     throw explain(`Cannot load ${request.name}`, error);
-  }
+  };
+  const options = await Promise.try(() => plan(file, request)).catch(refuse);
+  return (onProgress) => load(file, request.hardware.device, options, onProgress).catch(refuse);
+}
+
+async function load(
+  file: ModelFile,
+  kind: DeviceKind,
+  options: DeviceOptions,
+  onProgress: (fraction: number) => void,
+): Promise<LoadedModel> {
+  // Imported late, since loading llama.cpp's bindings takes a third of a second.
+  const device = await (kind === "gpu"
+    ? loadOnGpu(file, options, onProgress)
+    : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
   const tokenizer = new Tokenizer(file.vocabulary);
   const format = infillFormat(tokenizer, isCodestral(file.config));
   return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer) };

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import pLimit from "p-limit";
-import { loadModel, type LoadedModel, type LoadRequest } from "./loaded-model.ts";
+import { DEFAULT_CONTEXT, prepareLoad, type LoadedModel, type LoadRequest } from "./loaded-model.ts";
 
 const IDLE_MS = 15 * 60_000;
 
@@ -28,7 +28,7 @@ export class ModelHost {
   ): Promise<T> {
     const { running } = await this.gate(async () => {
       signal.throwIfAborted();
-      const running = job(await this.ready(request, onProgress));
+      const running = job(await this.ready(request, signal, onProgress));
       this.jobs.add(running);
       return { running };
     });
@@ -40,20 +40,33 @@ export class ModelHost {
     }
   }
 
-  private async ready(request: LoadRequest, onProgress: (fraction: number) => void): Promise<LoadedModel> {
+  private async ready(
+    request: LoadRequest,
+    signal: AbortSignal,
+    onProgress: (fraction: number) => void,
+  ): Promise<LoadedModel> {
     const { size, mtimeMs } = await stat(request.path);
-    const key = JSON.stringify([request.path, size, mtimeMs, request.hardware.device, request.context]);
+    const key = JSON.stringify([
+      request.path,
+      size,
+      mtimeMs,
+      request.hardware.device,
+      request.context ?? DEFAULT_CONTEXT,
+    ]);
     if (this.current?.key === key && !this.current.model.device.failure) return this.current.model;
 
+    // A request that is mistaken, or cancelled while others finish, must not cost them their model.
+    const load = await prepareLoad(request);
+    await Promise.allSettled(this.jobs);
+    if (this.current) signal.throwIfAborted();
     await this.unload();
     onProgress(0);
-    this.current = { key, model: await loadModel(request, onProgress) };
+    this.current = { key, model: await load(onProgress) };
     console.log(`Loaded ${request.name} on the ${request.hardware.device}`);
     return this.current.model;
   }
 
   private async unload(): Promise<void> {
-    await Promise.allSettled(this.jobs);
     const { current } = this;
     this.current = undefined;
     await current?.model.device.dispose();

@@ -22,7 +22,7 @@ export interface Gguf {
 }
 
 /** The largest vocabularies in use take about 16 MB. */
-const MAX_HEADER_BYTES = 64 * 2 ** 20;
+export const MAX_HEADER_BYTES = 64 * 2 ** 20;
 const MAX_ENTRIES = 2 ** 21;
 const MAX_DIMENSIONS = 4;
 

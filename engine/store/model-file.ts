@@ -27,6 +27,12 @@ export class ModelFile {
     }
   }
 
+  /** Rejects with the bare cause. Given the `bytes` that the file will have, it needs only the header. */
+  static async check(path: string, bytes?: number): Promise<void> {
+    const gguf = await readGguf(path);
+    new ModelFile(path, { ...gguf, bytes: bytes ?? gguf.bytes });
+  }
+
   private constructor(
     readonly path: string,
     gguf: Gguf,

@@ -1,11 +1,13 @@
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { checkpointFiles, convertCheckpoint, describeCheckpoint } from "./convert/convert.ts";
 import { requireSpace } from "./disk-space.ts";
+import { MAX_HEADER_BYTES } from "./gguf-reader.ts";
 import { chooseGguf } from "./hub/choose-gguf.ts";
 import { bytesOnDisk, download } from "./hub/download.ts";
 import { Repository, type HubFile } from "./hub/hub.ts";
 import { hubSettings, type Environment } from "./hub/settings.ts";
+import { ModelFile } from "./model-file.ts";
 import type { FolderSource, HubSource } from "./source.ts";
 
 export interface Installation {
@@ -15,58 +17,78 @@ export interface Installation {
   onProgress: (stage: "download" | "convert", fraction: number) => void;
 }
 
-/** Writes the GGUF of `source` to `target`. If that fails, what stays in `downloads` is there to be resumed. */
+/** Makes a usable GGUF of `source` in `folder`, and gives its path. After a failure, what stays can be resumed. */
 export async function obtain(
   source: HubSource | FolderSource,
-  downloads: string,
-  target: string,
+  folder: string,
   installation: Installation,
-): Promise<void> {
-  if (source.kind === "folder") return convert(source.path, target, installation);
+): Promise<string> {
+  await mkdir(folder, { recursive: true });
+  const judged = <T>(check: Promise<T>): Promise<T> =>
+    check.catch(async (error: NodeJS.ErrnoException) => {
+      // A fault in the files themselves would only come again. Those of the system have a code.
+      if (error.code === undefined) await rm(folder, { recursive: true });
+      throw error;
+    });
 
-  const settings = await hubSettings(installation.environment);
-  await using repository = new Repository(source.repository, settings, installation.signal);
+  const path =
+    source.kind === "folder"
+      ? await judged(convert(source.path, folder, installation))
+      : await fromHub(source, folder, installation, judged);
+  await judged(ModelFile.check(path));
+  return path;
+}
+
+/** An unsupported model is refused before its weights are fetched. */
+async function fromHub(
+  source: HubSource,
+  folder: string,
+  installation: Installation,
+  judged: <T>(check: Promise<T>) => Promise<T>,
+): Promise<string> {
+  const { environment, signal, onProgress } = installation;
+  await using repository = new Repository(source.repository, await hubSettings(environment), signal);
   const files = await repository.list();
   const gguf = chooseGguf(files, source.quantization);
   if (gguf) {
-    await downloadAll(repository, [gguf], downloads, installation.onProgress);
-    return rename(join(downloads, gguf.name), target);
+    const path = join(folder, gguf.name);
+    let header: Promise<void> | undefined;
+    await downloadAll(repository, [gguf], folder, (done) => {
+      onProgress("download", done / gguf.bytes);
+      if (done >= MAX_HEADER_BYTES) header ??= judged(ModelFile.check(path, gguf.bytes));
+      return header;
+    });
+    return path;
   }
 
-  const { description, weights } = checkpointFiles(files.map(({ name }) => name));
-  const named = (names: string[]): HubFile[] => files.filter(({ name }) => names.includes(name));
-  const discardIfUnusable = async (error: NodeJS.ErrnoException): Promise<never> => {
-    // The files are as the hub has them, so a fault in them would only come again. Other faults have a code.
-    if (error.code === undefined) await rm(downloads, { recursive: true });
-    throw error;
-  };
-  // The small files first, so that an unsupported model is refused before its weights are fetched.
-  await downloadAll(repository, named(description), downloads, () => {});
-  await describeCheckpoint(downloads).catch(discardIfUnusable);
-  await downloadAll(repository, named(weights), downloads, installation.onProgress);
-  await convert(downloads, target, installation).catch(discardIfUnusable);
+  const names = checkpointFiles(files.map(({ name }) => name));
+  const weights = files.filter(({ name }) => names.weights.includes(name));
+  const description = files.filter(({ name }) => names.description.includes(name));
+  await downloadAll(repository, description, folder, () => {});
+  await judged(describeCheckpoint(folder));
+  await downloadAll(repository, weights, folder, (done) => onProgress("download", done / sizeOf(weights)));
+  return judged(convert(folder, folder, installation));
 }
 
 async function downloadAll(
   repository: Repository,
   files: HubFile[],
   folder: string,
-  onProgress: Installation["onProgress"],
+  onBytes: (done: number) => void | Promise<void>,
 ): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  const total = sum(files.map(({ bytes }) => bytes));
-  await requireSpace(folder, total - sum(await Promise.all(files.map(({ name }) => bytesOnDisk(join(folder, name))))));
-  let finished = 0;
-  for (const file of files) {
-    const report = (done: number): void => onProgress("download", (finished + done) / total);
-    await download(repository, file, join(folder, file.name), report);
-    finished += file.bytes;
+  const present = await Promise.all(files.map(async ({ name }) => ({ bytes: await bytesOnDisk(join(folder, name)) })));
+  await requireSpace(folder, sizeOf(files) - sizeOf(present));
+  for (const [index, file] of files.entries()) {
+    const finished = sizeOf(files.slice(0, index));
+    await download(repository, file, join(folder, file.name), (done) => onBytes(finished + done));
   }
 }
 
-async function convert(folder: string, target: string, { signal, onProgress }: Installation): Promise<void> {
-  const { bytes, chunks } = await convertCheckpoint(folder);
-  await requireSpace(dirname(target), bytes);
+async function convert(checkpoint: string, folder: string, { signal, onProgress }: Installation): Promise<string> {
+  const target = join(folder, "converted.gguf");
+  await rm(target, { force: true });
+  const { bytes, chunks } = await convertCheckpoint(checkpoint);
+  await requireSpace(folder, bytes);
   async function* counted(): AsyncGenerator<Uint8Array> {
     let done = 0;
     for await (const chunk of chunks) {
@@ -74,9 +96,13 @@ async function convert(folder: string, target: string, { signal, onProgress }: I
       onProgress("convert", (done += chunk.length) / bytes);
     }
   }
-  await writeFile(target, counted(), { signal });
+  await writeFile(target, counted(), { signal }).catch(async (error: unknown) => {
+    await rm(target, { force: true });
+    throw error;
+  });
+  return target;
 }
 
-function sum(values: number[]): number {
-  return values.reduce((a, b) => a + b, 0);
+function sizeOf(files: { bytes: number }[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
 }

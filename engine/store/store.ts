@@ -1,9 +1,8 @@
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import { explain } from "../explain.ts";
 import { withLock } from "./lock.ts";
-import { ModelFile } from "./model-file.ts";
 import { obtain, type Installation } from "./obtain.ts";
 import { resolveSource, type FolderSource, type HubSource, type Source } from "./source.ts";
 
@@ -53,25 +52,19 @@ export class Store {
   }
 
   private async add(source: HubSource | FolderSource, installation: Installation): Promise<string> {
-    const [incoming, models] = [join(this.home, "incoming"), join(this.home, "models")];
-    await Promise.all([incoming, models].map((folder) => mkdir(folder, { recursive: true })));
-    const [downloads, staged] = [join(incoming, source.key), join(incoming, `${source.key}.staged`)];
-    const destination = join(models, source.key);
-
-    await withLock(downloads, installation.signal, async () => {
+    const [incoming, destination] = [join(this.home, "incoming", source.key), join(this.home, "models", source.key)];
+    await mkdir(dirname(incoming), { recursive: true });
+    await withLock(incoming, installation.signal, async () => {
       // Another window may have installed it meanwhile.
       if (await this.find(source)) return;
-      await remove(staged);
-      await mkdir(staged);
-      try {
-        await obtain(source, downloads, join(staged, MODEL), installation);
-        await remove(downloads);
-        await seal(staged, source);
-        await remove(destination);
-        await rename(staged, destination);
-      } finally {
-        await remove(staged);
-      }
+      const path = await obtain(source, incoming, installation);
+      await flush(path);
+      await remove(destination);
+      await mkdir(destination, { recursive: true });
+      const contents: z.infer<typeof manifest> = { version: 1, name: source.name, fingerprint: source.fingerprint };
+      await writeFile(join(destination, MANIFEST), JSON.stringify(contents), { flush: true });
+      await rename(path, join(destination, MODEL));
+      await remove(incoming);
     });
     return join(destination, MODEL);
   }
@@ -94,14 +87,10 @@ export class Store {
   }
 }
 
-/** Checks a staged model, and makes sure that it outlasts a power cut. */
-async function seal(folder: string, { name, fingerprint }: HubSource | FolderSource): Promise<void> {
-  // The caller names the model in the error.
-  await ModelFile.open(join(folder, MODEL)).catch((error: Error) => Promise.reject(error.cause as Error));
-  await using model = await open(join(folder, MODEL), "r+");
-  await model.sync();
-  const contents: z.infer<typeof manifest> = { version: 1, name, fingerprint };
-  await writeFile(join(folder, MANIFEST), JSON.stringify(contents), { flush: true });
+/** So that the file outlasts a power cut. */
+async function flush(path: string): Promise<void> {
+  await using file = await open(path, "r+");
+  await file.sync();
 }
 
 function remove(folder: string): Promise<void> {

@@ -37,7 +37,10 @@ export class Session implements Disposable {
   }
 
   async install(name: string): Promise<{ model: string; path: string }> {
-    const model = existsSync(name) || /^\.|\.gguf$/i.test(name) ? resolve(name) : name;
+    const isListed = async (): Promise<boolean> =>
+      (await this.engine.survey("cpu")).models.some((it) => it.name === name);
+    const isPath = /^\.|\.gguf$/i.test(name) || (existsSync(name) && !(await isListed()));
+    const model = isPath ? resolve(name) : name;
     return { model, ...(await this.engine.pull(model, process.env)) };
   }
 

@@ -42,8 +42,10 @@ export function activate(extension: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (["galerne.model", "galerne.device"].some((name) => change.affectsConfiguration(name))) void model.refresh();
     }),
-    // Another window or a terminal may have installed a model meanwhile.
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && model.isMissing && model.refresh()),
+    // Another window or a terminal may have installed or removed a model meanwhile.
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      if (focused && (model.isMissing || (model.state.error && !model.state.isNamed))) void model.refresh();
+    }),
   );
   void model.refresh().then(() => offerFirstModel(model, extension.globalState));
 }

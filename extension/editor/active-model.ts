@@ -11,6 +11,8 @@ const RETRY_MS = 30_000;
 export interface ModelState {
   survey?: Survey;
   choice?: ModelChoice;
+  /** Whether the settings name the model. Otherwise it is the best of those installed. */
+  isNamed?: boolean;
   /** The last failure, until something succeeds. */
   error?: string;
 }
@@ -19,6 +21,7 @@ export interface ModelState {
 export class ActiveModel implements Provider {
   state: ModelState = {};
   private refreshed: Promise<void> = Promise.resolve();
+  private installed?: Promise<unknown>;
   private preparation?: { provider: Promise<Provider>; cancel: AbortController };
   private readonly announced = new Set<string>();
 
@@ -36,13 +39,17 @@ export class ActiveModel implements Provider {
   refresh(): Promise<void> {
     return (this.refreshed = this.refreshed.then(async () => {
       this.preparation?.cancel.abort();
-      this.preparation = undefined;
+      this.installed = this.preparation = undefined;
       try {
         const { model: named, device } = readSettings();
         const survey = await this.engine.survey(device);
         const model = named ?? survey.defaultModel;
         this.log.info(`Model: ${model ?? "none"}. Device: ${survey.device}, because ${survey.reason}.`);
-        this.update({ survey, choice: model === undefined ? undefined : { model, device } });
+        this.update({
+          survey,
+          choice: model === undefined ? undefined : { model, device },
+          isNamed: named !== undefined,
+        });
       } catch (error) {
         this.state = {};
         this.fail(error);
@@ -90,7 +97,11 @@ export class ActiveModel implements Provider {
   private prepared(choice: ModelChoice): Promise<Provider> {
     if (this.preparation) return this.preparation.provider;
     const cancel = new AbortController();
-    const provider = this.engine.pull(choice.model, downloadEnvironment(), cancel.signal).then(async () => {
+    // Only a model that the user named is fetched, and only once for each time that they choose it.
+    this.installed ??= this.state.isNamed
+      ? this.engine.pull(choice.model, downloadEnvironment(), cancel.signal)
+      : Promise.resolve();
+    const provider = this.installed.then(async () => {
       const { context, format } = await this.engine.load(choice);
       this.log.info(`Loaded ${choice.model} with ${context} tokens of context and the ${format} prompt format.`);
       return this.engine.provider(choice);

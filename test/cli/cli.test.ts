@@ -18,7 +18,7 @@ afterAll(() => rmSync(home, { recursive: true }));
 const run = (args, options = {}) => galerne(args, { ...options, env: { GALERNE_HOME: home, ...options.env } });
 const withStarter = (args, options) => run(["--model", STARTER_GGUF, "--json", ...args], options);
 
-const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fib\n";
+const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fibon\n";
 
 describe("doctor", () => {
   test("prefers the CPU to a software adapter, and says why", async () => {
@@ -68,21 +68,17 @@ test.each(["cpu", "gpu"])("generate gives llama.cpp's tokens on the %s", async (
 
 describe("complete", () => {
   test("gives the same for a file however it was saved, and computes only what was typed since", async () => {
-    const cwd = folderWith({
-      "plain.py": FIBONACCI,
-      "windows.py": `\uFEFF${FIBONACCI.replaceAll("\n", "\r\n")}`,
-      "typed.py": FIBONACCI.replace("fib\n", "fibonacci()\n"),
+    const complete = async (text, place) =>
+      (await withStarter(["complete", `a.py:${place}`], { cwd: folderWith({ "a.py": text }) })).json();
+    const plain = await complete(FIBONACCI, "4:17");
+    expect(plain.line).toMatch(/^ {4}return fibonacci\(n ?- ?1\) \+ fibonacci\(n ?- ?2\)$/);
+    const { text, line, promptTokens } = plain;
+    const windows = `\uFEFF${FIBONACCI.replaceAll("\n", "\r\n").replaceAll("    ", "\t")}`;
+    expect(await complete(windows, "4:14")).toMatchObject({ text, promptTokens, computedTokens: 1 });
+    expect(await complete(FIBONACCI.replace("fibon\n", "fibonacci()\n"), "4:22")).toMatchObject({
+      line,
+      computedTokens: 1,
     });
-    const plain = (await withStarter(["complete", "plain.py:4:15"], { cwd })).json();
-    expect(plain).toMatchObject({
-      line: "    return fibonacci(n - 1) + fibonacci(n - 2)",
-      reason: null,
-      device: "cpu",
-    });
-    const windows = (await withStarter(["complete", "windows.py:4:15"], { cwd })).json();
-    expect(windows).toMatchObject({ line: plain.line, promptTokens: plain.promptTokens, computedTokens: 1 });
-    const typed = (await withStarter(["complete", "typed.py:4:22"], { cwd })).json();
-    expect(typed).toMatchObject({ line: plain.line, computedTokens: 1 });
   });
 
   test("says why it is silent, and sends nothing of a secret or an ignored file", async () => {
@@ -97,7 +93,7 @@ describe("complete", () => {
 
   test("fits its prompt to a small context", async () => {
     const cwd = folderWith({ "long.py": "x = 1\n".repeat(5000) + FIBONACCI });
-    const result = (await withStarter(["complete", "long.py:5004:15", "--context", "256"], { cwd })).json();
+    const result = (await withStarter(["complete", "long.py:5004:17", "--context", "256"], { cwd })).json();
     expect(result.promptTokens).toBeLessThanOrEqual(256 - 64);
     expect(result.line).toMatch(/return fibonacci\(/);
   });

@@ -1,4 +1,5 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { STARTER_GGUF } from "../support/models.ts";
@@ -39,7 +40,7 @@ test("clients that start together share one engine and one load, and it exits af
 
   for (const client of clients) client.dispose();
   await vi.waitUntil(() => !isRunning(pid), { timeout: 30_000 });
-  expect(readdirSync(join(home, "run"))).toEqual(["key"]);
+  expect(readdirSync(join(home, "run"))).toEqual([]);
 });
 
 test("an engine killed in mid-answer gives a clear message, and the next request starts another", async () => {
@@ -69,7 +70,7 @@ test.each(["cancels", "goes away"])("a client that %s frees the engine, and its 
   expect(await generate(staying)).toMatchObject({ text: " 6, 7,", computedTokens: 1 });
 });
 
-test("only the user can reach the socket, however deep the home folder is", async () => {
+test("only the user can reach the socket, however deep or open the home folder is", async () => {
   const home = join(folderWith(), "deep".repeat(30), "ディレクトリ with spaces");
   expect((await engineIn(home).survey("cpu")).device).toBe("cpu");
   expect(statSync(join(home, "run")).mode & 0o777).toBe(0o700);
@@ -77,5 +78,7 @@ test("only the user can reach the socket, however deep the home folder is", asyn
   const open = join(folderWith(), "run");
   mkdirSync(open);
   chmodSync(open, 0o777);
-  await expect(engineIn(join(open, "..")).identify()).rejects.toThrow(/other users can reach into/);
+  await engineIn(join(open, "..")).identify();
+  expect(readdirSync(open)).toEqual([]);
+  expect(statSync(join(tmpdir(), `galerne-${process.getuid()}`)).mode & 0o777).toBe(0o700);
 });

@@ -40,3 +40,11 @@ test("another model waits for the running job", async () => {
   await Promise.all([slow, use(host, async () => events.push("second began"), { context: 256 })]);
   expect(events).toEqual(["first ended", "second began"]);
 });
+
+test("a request that is refused leaves the loaded model alone", async () => {
+  const host = new ModelHost();
+  const device = await deviceOf(host);
+  await expect(deviceOf(host, { path: "package.json" })).rejects.toThrow(/not a GGUF file/);
+  await expect(deviceOf(host, { context: 1e6 })).rejects.toThrow(/trained on 4096/);
+  expect(await deviceOf(host)).toBe(device);
+});

@@ -1,5 +1,5 @@
 import { createServer, get } from "node:http";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { typed } from "../../engine/store/gguf-writer.ts";
@@ -77,12 +77,12 @@ describe("a download", () => {
       intercept: (it, response) =>
         failing &&
         it.origin === "cdn" &&
-        (it.headers.range ? response.writeHead(503).end() : cutAfter(1000, it, response)),
+        (it.headers.range ? response.writeHead(503, { "retry-after": 3600 }).end() : cutAfter(1000, it, response)),
     });
     await expect(install()).rejects.toThrow(
       /^Cannot get acme\/tiny: .* answered 503 for acme\/tiny. Try again later.$/,
     );
-    expect([await store.list(), filesIn("models")]).toEqual([[], []]);
+    expect([await store.list(), filesIn(".")]).toEqual([[], [FILE]]);
 
     failing = false;
     expect(readFileSync(await install()).equals(GGUF)).toBe(true);
@@ -101,6 +101,22 @@ describe("a download", () => {
     const { home, install } = await setUp({ intercept });
     writeFiles(home, { [`incoming/acme--tiny/${FILE}`]: leftover });
     expect(readFileSync(await install()).equals(GGUF)).toBe(true);
+  });
+
+  test("is kept if the last step fails", async () => {
+    const { home, hub, install } = await setUp();
+    writeFileSync(join(home, "models"), "a file in the way");
+    await expect(install()).rejects.toThrow(/ENOTDIR/);
+    rmSync(join(home, "models"));
+    expect(readFileSync(await install()).equals(GGUF)).toBe(true);
+    expect(hub.downloads()).toHaveLength(1);
+  });
+
+  test("of a public model works with an expired token", async () => {
+    const intercept = ({ headers }, response) => headers.authorization && response.writeHead(401).end();
+    const { install } = await setUp({ intercept, environment: { HF_TOKEN: "hf_expired" } });
+    expect(readFileSync(await install()).equals(GGUF)).toBe(true);
+    await expect(install("acme/private")).rejects.toThrow(/401.*to a valid token/);
   });
 
   test("can be cancelled", async () => {
@@ -155,6 +171,14 @@ describe("nothing is left in the store by", async () => {
     expect(filesIn(".")).toEqual([]);
   });
 
+  test("a large unsupported GGUF, which is refused by its header", async () => {
+    const files = { [FILE]: Buffer.concat([readFileSync(await writeTinyModel({ edit }))], 2 ** 27) };
+    const { install, progress, filesIn } = await setUp({ files });
+    await expect(install()).rejects.toThrow(/"gemma3", is unknown/);
+    expect(progress.at(-1)).toBeLessThan(0.6);
+    expect(filesIn(".")).toEqual([]);
+  });
+
   test("an unsupported checkpoint, whose weights are never fetched", async () => {
     const config = Buffer.from(JSON.stringify({ model_type: "gpt2" }));
     const files = { "config.json": config, "tokenizer.json": Buffer.from("{}"), "model.safetensors": GGUF };
@@ -169,7 +193,7 @@ describe("nothing is left in the store by", async () => {
     mkdirSync(join(home, "incoming/acme--tiny"), { recursive: true });
     symlinkSync("/dev/full", join(home, "incoming/acme--tiny", FILE));
     await expect(install()).rejects.toThrow(/the disk is full. Free some space/);
-    expect(filesIn("models")).toEqual([]);
+    expect(filesIn(".")).toEqual([FILE]);
   });
 });
 
@@ -198,7 +222,7 @@ describe("the user's settings", () => {
       used = true;
       get(url, { headers }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
     });
-    const { install } = await setUp({ environment: { HTTP_PROXY: await listening(proxy), NO_PROXY } });
+    const { install } = await setUp({ environment: { HTTP_PROXY: new URL(await listening(proxy)).host, NO_PROXY } });
     expect(readFileSync(await install()).equals(GGUF)).toBe(true);
     expect(used).toBe(isUsed);
   });

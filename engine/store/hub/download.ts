@@ -15,7 +15,7 @@ export async function download(
   repository: Repository,
   file: HubFile,
   path: string,
-  onBytes: (done: number) => void,
+  onBytes: (done: number) => void | Promise<void>,
 ): Promise<void> {
   const inherited = await bytesOnDisk(path);
   let done = inherited;
@@ -25,7 +25,7 @@ export async function download(
     done = start;
     for await (const chunk of chunks) {
       await target.appendFile(chunk);
-      onBytes((done += chunk.length));
+      await onBytes((done += chunk.length));
       if (done > file.bytes) return;
     }
     if (done < file.bytes) throw new TransientError(`${file.name} ended at byte ${done} of ${file.bytes}. Try again`);

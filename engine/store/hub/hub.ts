@@ -13,6 +13,7 @@ export interface HubFile {
 /** One repository on Hugging Face. Nothing else in Galerne touches the network. */
 export class Repository implements AsyncDisposable {
   private readonly agent: EnvHttpProxyAgent;
+  private isTokenRefused: boolean = false;
 
   constructor(
     private readonly name: string,
@@ -52,17 +53,25 @@ export class Repository implements AsyncDisposable {
   private async get(url: string, headers: Record<string, string> = {}): Promise<Response> {
     const { token, endpoint } = this.settings;
     // `fetch` itself drops the token on a redirect to another origin, such as the hub's CDN.
-    if (token && new URL(url).origin === new URL(endpoint).origin) headers.authorization = `Bearer ${token}`;
-    const response = await fetch(url, { headers, dispatcher: this.agent, signal: this.signal }).catch(this.fail);
+    const isSigned = token && !this.isTokenRefused && new URL(url).origin === new URL(endpoint).origin;
+    const sent = isSigned ? { ...headers, authorization: `Bearer ${token}` } : headers;
+    const response = await fetch(url, { headers: sent, dispatcher: this.agent, signal: this.signal }).catch(this.fail);
     if (response.ok) return response;
 
     await response.body?.cancel();
     const { status } = response;
+    // The hub refuses an expired token even for a public repository.
+    if (status === 401 && isSigned) {
+      this.isTokenRefused = true;
+      return this.get(url, headers);
+    }
     const answer = `${new URL(endpoint).host} answered ${status} for ${this.name}`;
     if (status === 408 || status === 429 || status >= 500) {
       throw new TransientError(`${answer}. Try again later`, Number(response.headers.get("retry-after")) || 0);
     }
-    throw new Error(`${answer}. Check the name; if the repository is gated, accept its terms and set HF_TOKEN`);
+    throw new Error(
+      `${answer}. Check the name; if the repository is gated, accept its terms and set HF_TOKEN${this.isTokenRefused ? " to a valid token" : ""}`,
+    );
   }
 
   private async *body(response: Response): AsyncGenerator<Uint8Array> {
