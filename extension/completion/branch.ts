@@ -34,6 +34,12 @@ export class Branch {
     this.text = seed.typed + textOf(seed.assumed);
   }
 
+  /** The lines between the frame's start and its own, as they were when it was written. */
+  get lead(): string {
+    const { hole, typed, assumed } = this.seed;
+    return hole.typed.slice(0, hole.typed.length - typed.length - textOf(assumed).length);
+  }
+
   get isRunning(): boolean {
     return !this.running.signal.aborted;
   }

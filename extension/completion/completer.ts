@@ -106,7 +106,7 @@ export class Completer {
     const refusal = await whyRefused(original);
     if (refusal) return refusal;
     const [site, guidance] = await Promise.all([
-      this.sites.at(original, patienceMs),
+      this.sites.at(original, patienceMs, this.options.mayWorkAhead?.() ?? true),
       guidanceAt(this.context, original, patienceMs),
     ]);
     if (this.options.off?.includes("steering")) delete guidance.names;

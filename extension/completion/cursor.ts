@@ -45,3 +45,8 @@ export function textFrom(first: number, cursor: Cursor): string {
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
+
+/** The first line below the cursor that is not blank, if it is near. */
+export function nextFilledLine({ lines, line }: Cursor): string | undefined {
+  return Array.from({ length: 8 }, (_, offset) => lines.at(line + 1 + offset)?.trimEnd()).find(Boolean);
+}

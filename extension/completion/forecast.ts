@@ -8,8 +8,8 @@ const LEAST_LIKELIHOOD = 0.04;
  * take the runner-up in place of one of its tokens, and the line after it.
  */
 export function forecast(branch: Branch, typed: string): Seed[] {
-  const { line, hole, typed: start, assumed } = branch.seed;
-  const lead = hole.typed.slice(0, hole.typed.length - start.length - textOf(assumed).length);
+  const { lead } = branch;
+  const { line, hole, typed: start } = branch.seed;
   const seeds: (Seed & { likelihood: number })[] = [];
   const offer = (likelihood: number, seed: Pick<Seed, "typed" | "assumed">): void =>
     void seeds.push({ likelihood, line, ...seed, hole: { ...hole, typed: lead + seed.typed + textOf(seed.assumed) } });

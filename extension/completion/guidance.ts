@@ -12,7 +12,8 @@ export interface Guidance {
   names?: string[];
 }
 
-const MEMBER_ACCESS = /(?<=[\p{L}\p{N}_$)\]?!>](?:\.|->|::))[\p{L}\p{N}_$]*$/u;
+/** The name after `a.`, `a()?.`, `a->` or `a::`, and not the digits after `0.`. */
+const MEMBER_ACCESS = /(?<=(?:[\p{L}_$]\p{N}*|[)\]>])[?!]?(?:\.|->|::))[\p{L}\p{N}_$]*$/u;
 /** Here a statement may well be making a new member. */
 const OWN_MEMBER = /^\s*(self|this|cls|\$this|exports|module\.exports)(\.|->)\w*$/;
 

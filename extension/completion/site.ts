@@ -21,9 +21,11 @@ export class Site {
     this.branches.splice(MAX_BRANCHES);
   }
 
-  has({ line, typed, assumed }: Seed, least: number): boolean {
+  has({ line, typed, assumed, hole }: Seed, least: number): boolean {
     const text = typed + textOf(assumed);
-    return this.branches.some((it) => it.seed.line === line && it.covers(text) && it.verdict(text, least));
+    return this.branches.some(
+      (it) => it.seed.line === line && it.lead + text === hole.typed && it.covers(text) && it.verdict(text, least),
+    );
   }
 
   /** A branch that answers for `cursor`, or that may once it has grown. */
@@ -35,6 +37,8 @@ export class Site {
       const typed = textFrom(line, cursor);
       // A runner-up applies only once the user has chosen it over the favourite.
       if (!branch.covers(typed) || (assumed.length > 0 && typed === start)) return false;
+      const { lead } = branch;
+      if (textFrom(line - (lead.split("\n").length - 1), cursor) !== lead + typed) return false;
       const name = /^([\p{L}\p{N}_$]*)[^\p{L}\p{N}_$]/u.exec(branch.text.slice(typed.length))?.[1];
       if (names && name !== undefined && !names.includes(name)) return false;
       return branch.isRunning || branch.verdict(typed, least) !== undefined;

@@ -11,6 +11,7 @@ import { withSpaces } from "./tabs.ts";
 const FILES_REMEMBERED = 4;
 /** At a pause, a middle of more lines than this moves into the prefix. */
 const COMFORTABLE_MIDDLE = 12;
+const ONE_CHANCE_MS = 300;
 
 /** The last site in each of the last few files, so that going back to one finds its prompt unchanged. */
 export class Sites {
@@ -22,13 +23,17 @@ export class Sites {
     private readonly without?: readonly Source[],
   ) {}
 
-  /** The site for a keystroke. A new one keeps the file's last snippets, since the engine has those computed. */
-  async at(cursor: Cursor, patienceMs: number): Promise<Site> {
+  /**
+   * The site for a keystroke. If a pause will review it, a new one keeps the file's last snippets, which the engine has
+   * computed. Otherwise this is the one chance to choose them, and that is worth a wait.
+   */
+  async at(cursor: Cursor, patienceMs: number, willBeReviewed: boolean): Promise<Site> {
     const known = this.fitting(cursor);
     if (known) return this.remember(cursor, known);
-    const inherited = this.byPath.get(cursor.path)?.frame.snippets;
+    const inherited = willBeReviewed ? this.byPath.get(cursor.path)?.frame.snippets : undefined;
+    const waitMs = willBeReviewed ? patienceMs : Math.max(patienceMs, ONE_CHANCE_MS);
     const snippets =
-      inherited ?? (await within(patienceMs, snippetsAt(this.context, cursor, this.budget, this.without))) ?? [];
+      inherited ?? (await within(waitMs, snippetsAt(this.context, cursor, this.budget, this.without))) ?? [];
     return this.remember(cursor, new Site(new Frame(withSpaces(cursor), this.budget, snippets)));
   }
 
@@ -36,7 +41,7 @@ export class Sites {
   async review(cursor: Cursor, signal: AbortSignal): Promise<{ site: Site; frame: Frame }> {
     const wanted = await snippetsAt(this.context, cursor, this.budget, this.without);
     const current = this.byPath.get(cursor.path)?.frame.snippets;
-    const snippets = current && (await stillServe(current, wanted, cursor)) ? current : wanted;
+    const snippets = current && stillServe(current, wanted) ? current : wanted;
     signal.throwIfAborted();
 
     const known = this.fitting(cursor);

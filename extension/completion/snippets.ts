@@ -1,6 +1,4 @@
-import { isAbsolute } from "node:path";
 import type { Context, Snippet, Source } from "../context/context.ts";
-import { whyExcluded } from "../workspace/exclusion.ts";
 import type { Budget } from "./budget.ts";
 import type { Cursor } from "./cursor.ts";
 import { within } from "./deadline.ts";
@@ -33,11 +31,7 @@ export async function snippetsAt(
 }
 
 /** Whether the prompt's snippets can stay, now that `wanted` would be chosen. */
-export async function stillServe(current: readonly Snippet[], wanted: Snippet[], { root }: Cursor): Promise<boolean> {
+export function stillServe(current: readonly Snippet[], wanted: Snippet[]): boolean {
   const lines = new Set(current.flatMap(({ text }) => text.split("\n")));
-  const isKnown = ({ text }: Snippet): boolean => text.split("\n").every((line) => lines.has(line));
-  if (!wanted.slice(-DECISIVE_SNIPPETS).every(isKnown)) return false;
-  // The user may have told Galerne to ignore one of the files since.
-  const files = current.map(({ path }) => path).filter((path) => isAbsolute(path));
-  return !(await Promise.all(files.map((path) => whyExcluded(path, root)))).some(Boolean);
+  return wanted.slice(-DECISIVE_SNIPPETS).every(({ text }) => text.split("\n").every((line) => lines.has(line)));
 }

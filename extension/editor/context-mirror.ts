@@ -1,11 +1,16 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Context, Position } from "../context/context.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
+import { IGNORE_FILES } from "../workspace/ignore-rules.ts";
 import { isCell, isCompletable, partsOf } from "./documents.ts";
 
 /** Keeps the workspace's index in step with the editor. Nothing is read until the first completion asks for it. */
 export class ContextMirror implements vscode.Disposable {
   private started?: Context;
+  private readonly rulesChanged = new vscode.EventEmitter<void>();
+  /** Fires when a file that was context may have become an ignored one. */
+  readonly onDidChangeRules = this.rulesChanged.event;
   private subscriptions: vscode.Disposable[] = [];
 
   constructor(
@@ -39,7 +44,10 @@ export class ContextMirror implements vscode.Disposable {
       const edits = contentChanges.map(({ range, text }) => ({ start: at(range.start), end: at(range.end), text }));
       context.edit(document.uri.fsPath, edits);
     };
-    const changed = ({ fsPath }: vscode.Uri): void => context.changed([fsPath]);
+    const changed = ({ fsPath }: vscode.Uri): void => {
+      context.changed([fsPath]);
+      if (IGNORE_FILES.includes(basename(fsPath))) this.rulesChanged.fire();
+    };
 
     const watcher = workspace.createFileSystemWatcher("**");
     this.subscriptions = [

@@ -9,25 +9,32 @@ import { cursorAfter, isCompletable } from "./documents.ts";
 import type { Explainer } from "./explainer.ts";
 import type { Switches } from "./switches.ts";
 
+/** A keystroke is reported as an edit and then as a move of the cursor, within this time. */
+const SAME_ACTION_MS = 50;
+
 export class InlineProvider implements vscode.InlineCompletionItemProvider, vscode.Disposable {
   /** What a completer has cached is of no use with another model. */
   private current?: { completer: Completer; choice: object };
-  private justEdited?: vscode.TextDocument;
+  private lastEdit?: { document: vscode.TextDocument; at: number };
+  /** What the suggest widget had selected at the last request. */
+  private widget?: vscode.SelectedCompletionInfo;
   private readonly power = new Power();
-  private readonly subscriptions = vscode.Disposable.from(
+  private readonly subscriptions = [
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0 && isCompletable(document)) this.justEdited = document;
+      if (contentChanges.length > 0 && isCompletable(document)) this.lastEdit = { document, at: performance.now() };
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => this.onCursor(textEditor, kind)),
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.onCursor(editor)),
-  );
+  ];
 
   constructor(
     private readonly model: ActiveModel,
     private readonly mirror: ContextMirror,
     private readonly switches: Switches,
     private readonly explainer: Explainer,
-  ) {}
+  ) {
+    this.subscriptions.push(mirror.onDidChangeRules(() => this.forget()));
+  }
 
   async provideInlineCompletionItems(
     document: vscode.TextDocument,
@@ -39,6 +46,7 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
     // Beside the suggest widget, VS Code shows only what continues the widget's choice.
+    this.widget = selectedCompletionInfo;
     const pending = selectedCompletionInfo ?? nothingAt(position);
     const manual = triggerKind === vscode.InlineCompletionTriggerKind.Invoke;
     const completion = await this.suggest(document, pending, { manual, signal: cancel.signal });
@@ -51,22 +59,38 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
   }
 
   dispose(): void {
-    this.subscriptions.dispose();
+    vscode.Disposable.from(...this.subscriptions).dispose();
+    this.forget();
+  }
+
+  private forget(): void {
     this.current?.completer.dispose();
+    this.current = undefined;
   }
 
   private onCursor(editor: vscode.TextEditor, kind?: vscode.TextEditorSelectionChangeKind): void {
     const { document, selection } = editor;
     if (editor !== vscode.window.activeTextEditor) return;
-    const wasEdited = this.justEdited === document;
-    this.justEdited = undefined;
-    if (!isCompletable(document) || !selection.isEmpty || !this.isAutomatic(document))
-      return this.current?.completer.dispose();
+    const wasEdited = this.lastEdit?.document === document && performance.now() - this.lastEdit.at < SAME_ACTION_MS;
+    this.lastEdit = undefined;
+    if (!isCompletable(document) || !selection.isEmpty || !this.isAutomatic(document)) {
+      this.current?.completer.dispose();
+    } else if (!wasEdited) {
+      this.current?.completer.moved(cursorAfter(document, nothingAt(selection.active)));
+    } else if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) {
+      // VS Code asks 50 ms after a keystroke, by when the model can be half done.
+      void this.suggest(document, this.expectedAt(document, selection.active));
+    }
+  }
 
-    // VS Code asks 50 ms after a keystroke, by when the model can be half done.
-    if (!wasEdited) this.current?.completer.moved(cursorAfter(document, nothingAt(selection.active)));
-    else if (kind === vscode.TextEditorSelectionChangeKind.Keyboard)
-      void this.suggest(document, nothingAt(selection.active));
+  /** What VS Code will ask about: the widget's choice, for as long as the word being typed leads to it. */
+  private expectedAt(document: vscode.TextDocument, position: vscode.Position): vscode.SelectedCompletionInfo {
+    if (this.widget?.range.start.line !== position.line) return nothingAt(position);
+    const { text, range: last } = this.widget;
+    const range = new vscode.Range(last.start, position);
+    const leadsToIt =
+      last.start.isBefore(position) && text.toLowerCase().startsWith(document.getText(range).toLowerCase());
+    return leadsToIt ? { range, text } : nothingAt(position);
   }
 
   private async suggest(
@@ -86,7 +110,7 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
   private completer(): Completer {
     const choice = this.model.state.choice!;
     if (this.current?.choice !== choice) {
-      this.current?.completer.dispose();
+      this.forget();
       const mayWorkAhead = (): boolean =>
         !this.power.isOnBattery && this.isAutomatic(vscode.window.activeTextEditor?.document);
       const budget = BUDGETS[this.model.state.survey!.device];

@@ -4,12 +4,14 @@ import type { Place } from "../context/context.ts";
 
 const NAMES_LOOKED_UP = 4;
 const LINES_SEARCHED = 3;
+/** About as long as it takes to type a name, and shorter than it takes to add a member elsewhere. */
+const MEMBERS_HOLD_MS = 3000;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 /** What the editor offers by itself, or offers after any dot. */
 const NOT_MEMBERS = [vscode.CompletionItemKind.Text, vscode.CompletionItemKind.Snippet];
 
 /** One question serves every keystroke of a name, so an answer that is late for the first still helps the rest. */
-let lastMembers: { key: string; names: Promise<string[] | undefined> } | undefined;
+let lastMembers: { key: string; at: number; names: Promise<string[] | undefined> } | undefined;
 
 export function languageServerAt(document: vscode.TextDocument, position: vscode.Position): LanguageServer {
   return {
@@ -21,8 +23,9 @@ export function languageServerAt(document: vscode.TextDocument, position: vscode
     },
     members(column: number): Promise<string[] | undefined> {
       const key = `${document.uri.toString()}:${position.line}:${document.lineAt(position.line).text.slice(0, column)}`;
-      if (lastMembers?.key !== key)
-        lastMembers = { key, names: membersAt(document, position.with({ character: column })) };
+      if (lastMembers?.key !== key || Date.now() - lastMembers.at > MEMBERS_HOLD_MS) {
+        lastMembers = { key, at: Date.now(), names: membersAt(document, position.with({ character: column })) };
+      }
       return lastMembers.names;
     },
   };

@@ -44,6 +44,12 @@ describe("in an empty block", () => {
     expect([clean.text, tabbed.text]).toEqual(["if a:\n        b()\n    c()", "if a:\n\t\tb()\n\tc()"]);
   });
 
+  test("typing through a block does not double the closer that the editor adds", async () => {
+    const { completer } = blockFrom("if (a) {\n    go();\n  }\n  return 1;\n}");
+    await completer.suggest(cursorIn("f() {\n  ‸\n}"));
+    expect((await completer.suggest(cursorIn("f() {\n  if (a) {\n    g‸\n  }\n}"))).text).toBe("o();");
+  });
+
   test("Go keeps its tabs", async () => {
     const { completer, requests } = blockFrom("a()\n\tb()\n}");
     expect((await completer.suggest(cursorIn("func f() {\n\t‸\n}", { path: "f.go" }))).text).toBe("a()\n\tb()");
@@ -69,6 +75,7 @@ describe("known members", () => {
     ["self.‸", undefined],
     ["x = self.w‸", ["rite"]],
     ["file ‸", undefined],
+    ["margin: 0.‸", undefined],
   ])("hold the model at %s to %j", async (marked, names) => {
     const { completer, requests } = scriptedCompleter(() => {}, knowing({ members }));
     await completer.suggest(cursorIn(marked));

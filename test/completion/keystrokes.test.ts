@@ -69,6 +69,19 @@ test("a keystroke joins the request that agrees with it, and cancels the one tha
   expect(outcomes).toEqual([expect.stringMatching(/changed before the model answered/), "z", "z"]);
 });
 
+test("a suggestion does not outlast a change to the line above", async () => {
+  const { completer } = scriptedCompleter(writing("foo = 1\nuse(foo)", "bar = 2\nuse(bar)"));
+  for (const middle of ["foo = 1‸", "foo = 1\n‸", "bar = 2‸"]) await completer.suggest(at(middle));
+  expect((await completer.suggest(at("bar = 2\n‸"))).text).toBe("use(bar)");
+});
+
+test("on battery, each new place waits for snippets of its own", async () => {
+  const snippets = ({ line }) => new Promise((resolve) => setTimeout(resolve, 100, [snippet(line)]));
+  const { completer, requests } = scriptedCompleter(() => {}, { context: { snippets }, mayWorkAhead: () => false });
+  for (const marked of ["a‸\nb", "a\nb‸"]) await Promise.all([completer.suggest(cursorIn(marked)), wait(500)]);
+  expect(requests.map(({ prompt }) => prompt.files[0].text)).toEqual(["0\n", "1\n"]);
+});
+
 test("going back to a file finds its prompt and its suggestion", async () => {
   const { completer, needed } = scriptedCompleter(writing("abc"));
   for (const path of ["one", "two", "three", "one"]) await completer.suggest(at("a‸", { path }));
@@ -109,7 +122,8 @@ describe("in the gap between keys", () => {
 
 describe("at rest", () => {
   test("new snippets are computed ahead, and keystrokes keep the old ones until that is done", async () => {
-    let [snippets, gate] = [[snippet("old")], Promise.withResolvers()];
+    let snippets = [snippet("old")];
+    const gate = Promise.withResolvers();
     const { completer, requests, needed } = scriptedCompleter(
       ({ maxTokens }) => ({ gate: !maxTokens && gate.promise }),
       {

@@ -65,7 +65,7 @@ const NO_WIDGET = { "editor.quickSuggestions": { other: "off" } };
 test("typing shows ghost text from real weights on WebGPU, and Tab accepts it", async () => {
   const editor = await openEditor({ "galerne.model": STARTER_GGUF, "galerne.device": "gpu", ...NO_WIDGET });
   await editor.status("model.gguf · GPU").waitFor();
-  await editor.type("return fib");
+  await editor.type("return fibon");
   await editor.accept("ghost-text");
 
   const { engine, log } = await editor.doctor();
@@ -103,10 +103,10 @@ test("ghost text continues the suggest widget's choice, and a model that goes ba
   const model = join(folderWith({ "own.gguf": readFileSync(STARTER_GGUF) }), "own.gguf");
   const editor = await openEditor({ "galerne.model": model, "galerne.device": "cpu" });
   await editor.status("own.gguf · CPU").waitFor();
-  await editor.type("return fib");
+  await editor.type("return fibon");
   await editor.page.keyboard.press("Control+Space");
   await editor.page.locator(".suggest-widget.visible", { hasText: "fibonacci" }).waitFor();
-  await editor.page.locator(".ghost-text-decoration", { hasText: "2" }).first().waitFor();
+  await editor.page.locator(".ghost-text-decoration-preview", { hasText: "2" }).first().waitFor();
   await editor.screenshot("widget");
   await editor.page.keyboard.press("Tab");
   await editor.accept();

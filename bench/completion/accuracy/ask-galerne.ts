@@ -1,3 +1,4 @@
+import { BUDGETS, type Budget } from "../../../extension/completion/budget.ts";
 import { Completer, type CompleterOptions } from "../../../extension/completion/completer.ts";
 import type { Cursor } from "../../../extension/completion/cursor.ts";
 import { SOURCES } from "../../../extension/context/context.ts";
@@ -6,12 +7,13 @@ import { toAnswer, type Galerne } from "../clients/galerne.ts";
 import { rememberingProvider } from "./remembering-provider.ts";
 import { cursorAt, type Trial } from "./trials.ts";
 
-export type Variants = Record<string, CompleterOptions>;
+export type Variants = Record<string, CompleterOptions & { budget?: Budget }>;
 
 /** Those with the whole product's prompt come first, while the engine still has it cached. */
 export const ABLATIONS: Variants = {
   "galerne, no steering": { off: ["steering"] },
   "galerne, no silence": { off: ["silence"] },
+  "galerne, a GPU's budget": { budget: BUDGETS.gpu },
   "galerne, no context": { without: [...SOURCES] },
   ...Object.fromEntries(
     SOURCES.filter((source) => source !== "server").map((source) => [
@@ -49,7 +51,10 @@ export async function askGalerne(
   const answers: Record<string, Answer[]> = {};
   for (const [name, options] of Object.entries(variants)) {
     for (const { column } of cursors) {
-      const completer = new Completer(provider, context, galerne.budget, { ...options, mayWorkAhead: () => false });
+      const completer = new Completer(provider, context, options.budget ?? galerne.budget, {
+        ...options,
+        mayWorkAhead: () => false,
+      });
       await completer.prepare(await show(cursors[0]!.column));
       (answers[name] ??= []).push(toAnswer(await completer.suggest(await show(column), {})));
       completer.dispose();

@@ -1,7 +1,6 @@
 import { isOnlyClosers } from "../cursor.ts";
 import type { Filter } from "./filter.ts";
-
-const QUOTES = "\"'`";
+import { CLOSERS, OPENERS, piecesOf } from "./pieces.ts";
 
 /**
  * The model writes the line to its end, closers included. Those that the editor has put after the cursor are replaced
@@ -10,36 +9,19 @@ const QUOTES = "\"'`";
 export const closers: Filter = ({ text: output }, { after }) => {
   if (!isOnlyClosers(after)) return { text: output, replaces: 0 };
   const awaited: string[] = after.match(/\s*\S/g) ?? [];
-  const own = new OpenPairs();
-  let [text, replaces] = ["", 0];
-  for (const [piece] of output.trimEnd().matchAll(/\\?[^]/gu)) {
+  const isInUsersString = (): boolean => /["'`]/.test(awaited[0] ?? "");
+  let [text, replaces, depth] = ["", 0, 0];
+  for (const piece of piecesOf(output.trimEnd(), isInUsersString)) {
     const next = awaited[0];
-    if (own.isEmpty && next?.trim() === piece) {
+    if (depth === 0 && next?.trim() === piece) {
       // An editor can only show a suggestion that keeps all it replaces, spaces included.
       text = (next === piece ? text : text.trimEnd()) + next;
       replaces += awaited.shift()!.length;
       continue;
     }
-    const isInUsersString = next !== undefined && QUOTES.includes(next.trim());
-    if (!isInUsersString) own.follow(piece);
+    if (!isInUsersString())
+      depth = Math.max(0, depth + Number(OPENERS.includes(piece)) - Number(CLOSERS.includes(piece)));
     text += piece;
   }
   return { text, replaces };
 };
-
-/** The brackets and the string that the model has opened itself. */
-class OpenPairs {
-  private depth: number = 0;
-  private quote?: string;
-
-  get isEmpty(): boolean {
-    return this.depth === 0 && this.quote === undefined;
-  }
-
-  follow(piece: string): void {
-    if (this.quote !== undefined) this.quote = piece === this.quote ? undefined : this.quote;
-    else if (QUOTES.includes(piece)) this.quote = piece;
-    else if ("([{".includes(piece)) this.depth++;
-    else if (")]}".includes(piece)) this.depth = Math.max(0, this.depth - 1);
-  }
-}

@@ -18,7 +18,7 @@ import {
   write,
 } from "./actions.ts";
 
-const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fib‸\n";
+const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fibon‸\n";
 const UNCHANGED = FIBONACCI.replace("‸", "");
 const COMPLETED = /return fibonacci\(n ?- ?1\) \+ fibonacci\(n ?- ?2\)\r?\n$/;
 const setter = (name) =>
@@ -62,7 +62,7 @@ const TESTS = {
     assert.match(await accepted(await openAt(FIBONACCI)), COMPLETED);
   },
   async "does not double the closer after the cursor"() {
-    assert.match(await accepted(await openAt(FIBONACCI.replace("fib‸", "fibonacci(‸)"), "one/closer.py")), COMPLETED);
+    assert.match(await accepted(await openAt(FIBONACCI.replace("fibon‸", "fibonacci(‸)"), "one/closer.py")), COMPLETED);
   },
   async "completes at the right place after an emoji"() {
     const document = await openAt('names = ["😀", "a"]\nfor name in names:\n    print("😀", na‸)\n', "one/emoji.py");
@@ -148,6 +148,17 @@ const TESTS = {
     );
     assert.match(page, /prefix from pay.py/);
     assert.doesNotMatch(page + readFileSync(doctor().log, "utf8"), /canary/);
+  },
+  async "drops a file from the prompt once it is ignored"() {
+    write("one/ledger.py", "def ledger_total(canary):\n    return canary\n");
+    const source = "from ledger import ledger_total\nprint(ledger_total(‸))\n";
+    let name;
+    await eventually(async () => assert.match(await explainedAt(source, (name = `one/sum${Date.now()}.py`)), /canary/));
+    write("one/.galerneignore", "ledger.py\nsum*.py\n!" + name.slice("one/".length));
+    await setTimeout(2000);
+    await vscode.window.showTextDocument(vscode.workspace.textDocuments.find(({ uri }) => uri.path.endsWith(name)));
+    await execute("editor.action.inlineSuggest.trigger");
+    assert.doesNotMatch(await explanation(), /ledger.py/);
   },
   async "is quiet while snoozed or switched off for the language, and says so"() {
     for (const [command, reason] of [
