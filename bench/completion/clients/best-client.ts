@@ -65,6 +65,8 @@ export class BestClient implements Client {
 
   private async read(attempt: Attempt): Promise<void> {
     const { tokens, owed } = this.prompter.healed(attempt.hole);
+    // At the very start of a file, a model with no BOS and no FIM markers has nothing to go on.
+    if (tokens.length === 0) return;
     const request = {
       ...GREEDY_LINE,
       prompt: tokens,
