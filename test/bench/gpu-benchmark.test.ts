@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { hasFailed } from "../../bench/gpu/report.ts";
+import { DISTINCT_ROWS } from "../../bench/gpu/shapes.ts";
 import { bundle } from "../../scripts/esbuild.ts";
 
 // Inside the checkout, so that the bundles find Dawn and llama.cpp in its node_modules.
@@ -45,7 +46,9 @@ test("both engines run the same steps, and each of Galerne's dispatches is timed
 
   const [ours, theirs] = [galerne, llamaCpp].map(({ workloads }) => workloads["decode at 1"]);
   expect(new Set(ours.predicted).size).toBeGreaterThan(4);
-  expect(ours.predicted.filter((token, step) => token === theirs.predicted[step]).length).toBeGreaterThan(12);
+  // The head's rows repeat, so tokens that share one are tied.
+  const agreed = ours.predicted.filter((token, step) => (token - theirs.predicted[step]) % DISTINCT_ROWS === 0);
+  expect(agreed.length).toBeGreaterThan(12);
 
   const linear = ours.profile.kernels.filter(({ name }) => name.includes("matvec"));
   const [layers, width, feedForward, keys, vocabulary] = [2, 256, 512, 128, 1024];

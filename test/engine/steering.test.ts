@@ -37,7 +37,7 @@ describe("drafts", () => {
     const prompt = hole({ prefix: START, typed: "const t" });
     const run = (drafts: string[]) => knowing(START + LINE).request({ prompt, drafts, oneLine: true });
     const [plain, drafted] = [await run([]), await run(["cost = items.reduce((sum, item) => sum + item.price, 0);\n"])];
-    expect(drafted.outputs).toEqual(plain.outputs);
+    expect(drafted.outputs).toEqual(plain.outputs.map((output) => ({ ...output, usage: expect.anything() })));
     expect(drafted.steps).toBeLessThan(plain.steps / 3);
   });
 
