@@ -1,55 +1,74 @@
-// Measures how long the extension host's main thread is busy for each keystroke, with Galerne off and on.
+// Measures Galerne's share of the extension host's main thread for each keystroke. VS Code's own extensions run there
+// too, and do far more, so the thread is sampled and only stacks that pass through Galerne count.
 import { readFileSync } from "node:fs";
+import { Session } from "node:inspector/promises";
 import { join } from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
-import { accepted, activateOnCpu, configure, execute, extension, openAt, write } from "./actions.ts";
+import { accepted, activateOnCpu, execute, extension, openAt, write } from "./actions.ts";
 
 const TYPED = "const total = items.length + options.limit;\nreturn format(total, true);\n".repeat(2);
+const KEY_MS = 200;
+const SAMPLE_MICROSECONDS = 250;
 
-/** The busy time from each key to the next, sorted. It includes VS Code's own share and this script's. */
+/** The profile's nodes that are Galerne's, or were called from it. */
+function galerneNodes({ nodes }) {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const ours = ({ id, callFrame, children = [] }, isBelow) => {
+    isBelow ||= callFrame.url.endsWith("dist/extension.cjs");
+    return [...(isBelow ? [id] : []), ...children.flatMap((child) => ours(byId.get(child), isBelow))];
+  };
+  return new Set(ours(nodes[0], false));
+}
+
+/** Galerne's time from each key to the next, sorted. */
 async function busyMs(text) {
-  const samples = [];
+  const session = new Session();
+  session.connect();
+  await session.post("Profiler.enable");
+  await session.post("Profiler.setSamplingInterval", { interval: SAMPLE_MICROSECONDS });
+  await session.post("Profiler.start");
+  const keys = [];
   for (const key of text) {
-    const before = performance.eventLoopUtilization();
+    keys.push({ at: Number(process.hrtime.bigint() / 1000n), ms: 0 });
     await execute("type", { text: key });
-    await setTimeout(200);
-    samples.push(performance.eventLoopUtilization(before).active);
+    await setTimeout(KEY_MS);
   }
-  return samples.sort((a, b) => a - b);
+  const { profile } = await session.post("Profiler.stop");
+  session.disconnect();
+
+  const ours = galerneNodes(profile);
+  let clock = profile.startTime;
+  profile.samples.forEach((node, index) => {
+    clock += profile.timeDeltas[index];
+    const key = ours.has(node) && keys.findLast(({ at }) => at <= clock);
+    if (key) key.ms += profile.timeDeltas[index] / 1000;
+  });
+  if (!keys.some(({ ms }) => ms > 0)) throw new Error("No sample was in Galerne, so nothing was measured");
+  return keys.map(({ ms }) => ms).sort((a, b) => a - b);
 }
 
 async function measure(title, marked, name, text) {
-  for (const enabled of [false, true]) {
-    await configure("galerne.enabled", enabled);
-    await openAt(marked, `one/${enabled}-${name}`);
-    await setTimeout(3000);
-    const delay = monitorEventLoopDelay({ resolution: 20 });
-    delay.enable();
-    const samples = await busyMs(text);
-    const [p50, p95] = [0.5, 0.95].map((share) => samples[Math.floor(share * samples.length)].toFixed(1));
-    const stall = Math.max(0, delay.max / 1e6 - 20).toFixed(0);
-    console.log(`| ${title} | ${enabled ? "on" : "off"} | ${samples.length} | ${p50} | ${p95} | ${stall} |`);
-    delay.disable();
-  }
+  await openAt(marked, `one/${name}`);
+  await setTimeout(10_000);
+  const samples = await busyMs(text);
+  const cells = [0.5, 0.95, 0.999].map((share) => samples[Math.floor(share * samples.length)].toFixed(1));
+  console.log(`| ${[title, samples.length, ...cells].join(" | ")} |`);
 }
 
 export async function run() {
   await activateOnCpu();
-  await configure("editor.quickSuggestions", { other: "off" });
-  await configure("editor.suggestOnTriggerCharacters", false);
-  await configure("editor.parameterHints.enabled", false);
   await accepted(await openAt("def square(x):\n    ret‸", "one/warm.py"));
 
   const real = readFileSync(join(extension().extensionPath, "node_modules/typescript/lib/typescript.js"), "utf8");
-  const lines = real.split("\n").slice(60_000, 70_000);
-  console.log("| File | Galerne | Keys | p50 ms | p95 ms | Longest stall ms |");
-  await measure("10,000 lines", lines.toSpliced(5000, 0, "‸").join("\n"), "long.js", TYPED);
+  const long = real.split("\n").slice(60_000, 70_000).toSpliced(5000, 0, "‸").join("\n");
+  console.log("| File | Keys | p50 ms | p95 ms | Most ms |");
+  await measure("10,000 lines of JavaScript", long, "long.js", TYPED);
+  await measure("The same as plain text", long, "long.txt", TYPED);
   write("one/binary.js", readFileSync(process.execPath).subarray(0, 5e6));
   await measure(
     "5 MB in one line",
-    `${real.slice(0, 5e6).replaceAll(/\s+/g, " ").padEnd(5e6, "a,")}‸`,
-    "min.txt",
-    "a.b(c, d);",
+    `${real.replaceAll(/\s+/g, " ").slice(0, 5e6)}‸`,
+    "line.txt",
+    "a.b(c, d); e.f(g, h);",
   );
 }
