@@ -12,7 +12,7 @@ export function loadLlamaCpp(gpu: false | "metal" | "vulkan"): Promise<Llama> {
   return getLlama({ gpu, build: "never", skipDownload: true, progressLogs: false, logLevel: LlamaLogLevel.error });
 }
 
-function loadCpuBuild(): Promise<Llama> {
+export function loadCpuBuild(): Promise<Llama> {
   // The only build for Apple silicon includes Metal, which stays unused when no layer is offloaded.
   return (cpuBuild ??= loadLlamaCpp(process.platform === "darwin" && process.arch === "arm64" && "metal"));
 }

@@ -39,6 +39,12 @@ export function ggufHeader(metadata: TypedMetadata, tensors: ReadonlyMap<string,
   return Buffer.concat([header, padding(header.length)]);
 }
 
+/** The size of the file that `ggufChunks` gives. */
+export function ggufBytes(metadata: TypedMetadata, tensors: ReadonlyMap<string, RowSource>): number {
+  const headerBytes = ggufHeader(metadata, tensors).length;
+  return tensors.values().reduce((sum, tensor) => sum + roundUp(tensorBytes(tensor), ALIGNMENT), headerBytes);
+}
+
 /** A whole GGUF file, a few megabytes at a time. */
 export async function* ggufChunks(
   metadata: TypedMetadata,

@@ -23,7 +23,7 @@ export interface CompleterOptions {
   mayWorkAhead?: () => boolean;
   /** These two are for the benchmark, which measures what each part adds. */
   without?: readonly Source[];
-  off?: readonly ("steering" | "branches" | "silence")[];
+  off?: readonly ("steering" | "silence")[];
 }
 
 /** Answers keystrokes: from a branch that the model has written already if one fits, and otherwise from a new one. */
@@ -71,7 +71,7 @@ export class Completer {
       if (!verdict) return silence("the model's output broke off");
 
       site.followed = branch;
-      if (!this.options.off?.includes("branches")) this.lookahead.branchOut(site, branch, typed);
+      this.lookahead.branchOut(site, branch, typed);
       const trace = this.trace(site, branch, guidance, "confidence" in verdict ? verdict.confidence : undefined);
       const outcome = "reason" in verdict ? verdict : applyFilters(verdict, cursor);
       return "reason" in outcome

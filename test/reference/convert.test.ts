@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { CpuDevice, loadLlamaCpp } from "../../engine/cpu/cpu-device.ts";
+import { CpuDevice, loadCpuBuild } from "../../engine/cpu/cpu-device.ts";
 import { convertCheckpoint, describeCheckpoint } from "../../engine/store/convert/convert.ts";
 import { readGguf } from "../../engine/store/gguf-reader.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
@@ -12,6 +11,7 @@ import corpus from "../golden/corpus.json";
 import mistral from "../golden/mistral-v3.json";
 import qwen from "../golden/qwen2-q8_0.json";
 import { nextTokens } from "../support/devices.ts";
+import { tensorsSha256 } from "../support/golden-model.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "galerne-convert-"));
 afterAll(() => rm(scratch, { recursive: true }));
@@ -36,14 +36,8 @@ describe.each([
     const expected = await layout(theirs);
     expect(await layout(ours)).toEqual(expected);
 
-    const file = await ModelFile.open(ours);
-    const digest = createHash("sha256");
-    for (const name of Object.keys(expected).sort()) {
-      const tensor = file.tensor(name);
-      digest.update(await tensor.read(0, tensor.rows));
-    }
-    expect(digest.digest("hex")).toBe(golden.tensorsSha256);
-    expect(file.bytes).toBe(promisedBytes);
+    expect(await tensorsSha256(ours)).toBe(golden.tensorsSha256);
+    expect((await ModelFile.open(ours)).bytes).toBe(promisedBytes);
   });
 
   test("has the same config and vocabulary, which its description foretold", async () => {
@@ -55,7 +49,7 @@ describe.each([
   });
 
   test("tokenizes alike in llama.cpp", async () => {
-    const llama = await loadLlamaCpp(process.platform === "darwin" && process.arch === "arm64" && "metal");
+    const llama = await loadCpuBuild();
     const tokenized = async (modelPath) => {
       const model = await llama.loadModel({ modelPath, vocabOnly: true });
       const { bos, eos, shouldPrependBosToken } = model.tokens;

@@ -80,7 +80,7 @@ async function expectGreedy(device: Device, { prompt, greedy }: Case, cached: nu
   expect(disputed.length).toBeLessThanOrEqual(MAX_REVERSED_TIES);
 }
 
-async function tensorsSha256(path: string): Promise<string> {
+export async function tensorsSha256(path: string): Promise<string> {
   const [{ tensors }, file] = await Promise.all([readGguf(path), ModelFile.open(path)]);
   const hash = createHash("sha256");
   for (const name of [...tensors.keys()].sort()) hash.update(await file.tensor(name).read(0, file.tensor(name).rows));

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { loadLlamaCpp } from "../../../engine/cpu/cpu-device.ts";
+import { loadCpuBuild } from "../../../engine/cpu/cpu-device.ts";
 import type { Options } from "../options.ts";
 
 export interface Reply {
@@ -77,7 +77,7 @@ export async function withLlamaServer<T>(
 
 /** As many as Galerne's CPU device takes. llama-server's own default ignores a container's quota. */
 async function threads(): Promise<number> {
-  const { cpuMathCores } = await loadLlamaCpp(process.platform === "darwin" && process.arch === "arm64" && "metal");
+  const { cpuMathCores } = await loadCpuBuild();
   return Math.min(cpuMathCores, availableParallelism());
 }
 

@@ -1,9 +1,8 @@
 import { GGMLFileQuantizationType } from "@huggingface/gguf";
 import { readdir } from "node:fs/promises";
-import { roundUp } from "../../../kernels/gpu.ts";
 import type { Vocabulary } from "../../text/vocabulary.ts";
 import { vocabularyMetadata } from "../gguf-vocabulary.ts";
-import { ggufChunks, ggufHeader, tensorBytes, typed } from "../gguf-writer.ts";
+import { ggufBytes, ggufChunks, typed } from "../gguf-writer.ts";
 import { configMetadata, type ModelConfig } from "../model-config.ts";
 import { readCheckpointConfig } from "./checkpoint-config.ts";
 import { checkDescriptionFiles } from "./checkpoint-files.ts";
@@ -30,7 +29,5 @@ export async function convertCheckpoint(folder: string): Promise<{ bytes: number
     "general.quantization_version": typed("UINT32", 2),
     ...vocabularyMetadata(await readCheckpointVocabulary(folder, checkpoint)),
   };
-  const headerBytes = ggufHeader(metadata, tensors).length;
-  const bytes = tensors.values().reduce((sum, tensor) => sum + roundUp(tensorBytes(tensor), 32), headerBytes);
-  return { bytes, chunks: ggufChunks(metadata, tensors) };
+  return { bytes: ggufBytes(metadata, tensors), chunks: ggufChunks(metadata, tensors) };
 }
