@@ -1,7 +1,9 @@
 // Both ends always come from one build, whose hash is in the socket's name. So nothing here needs a version.
 import { NotificationType, RequestType, RequestType0 } from "vscode-jsonrpc/node";
+import type { Conversation } from "../text/conversation.ts";
 import type { Hole } from "../text/infill.ts";
 
+export type * from "../text/conversation.ts";
 export type { Hole };
 export type DeviceKind = "gpu" | "cpu";
 export type DevicePreference = DeviceKind | "auto";
@@ -79,6 +81,20 @@ export interface Output {
   runnerUp?: { text: string; probability: number };
   /** The work so far, for a client that cancels once it has enough. */
   usage?: Usage;
+}
+
+export interface ChatRequest extends Conversation {
+  maxTokens: number;
+  sampling?: { temperature: number; seed: number };
+}
+
+export interface Reply {
+  /** Whether the model ended its turn, or `maxTokens` or the context ran out. */
+  finish: "end" | "limit";
+  /** A server may not tell these. */
+  promptTokens?: number;
+  computedTokens?: number;
+  outputTokens?: number;
 }
 
 export interface Progress {

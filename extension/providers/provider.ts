@@ -1,3 +1,4 @@
+import type { ChatRequest, Reply, ReplyPart } from "../../engine/service/protocol.ts";
 import type { Generation, GenerationRequest, ModelChoice, Output } from "../../engine/service/protocol.ts";
 
 export type Request = Omit<GenerationRequest, keyof ModelChoice | "job">;
@@ -5,4 +6,9 @@ export type Request = Omit<GenerationRequest, keyof ModelChoice | "job">;
 /** Where tokens come from. */
 export interface Provider {
   generate(request: Request, onOutput: (output: Output) => void, signal?: AbortSignal): Promise<Generation>;
+}
+
+/** Where replies come from. */
+export interface ChatProvider {
+  chat(request: ChatRequest, onPart: (part: ReplyPart) => void, signal?: AbortSignal): Promise<Reply>;
 }
