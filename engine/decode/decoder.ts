@@ -89,7 +89,7 @@ export class Decoder {
     // The last token of the output is never run, so it needs no position.
     const room = Math.min(job.maxTokens, this.device.options.context - tokens.length + 1);
     const onOutput = (output: Output): void => job.onOutput(output, usage(tokens, cached, runner));
-    const transcript = new Transcript(table, { oneLine: job.oneLine, onOutput }, owed.length, room);
+    const transcript = new Transcript(table, { ...job, onOutput }, owed.length, room);
     return speculate({ table, runner, transcript, cost, drafter }, pending, Constraint.of(table, owed, job.names));
   }
 

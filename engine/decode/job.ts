@@ -12,6 +12,8 @@ export interface Job {
   heal: boolean;
   /** Whether to stop after the first token that holds a line break. */
   oneLine?: boolean;
+  /** The control tokens that are part of the output, with no text. Any other ends it. */
+  markers?: ReadonlySet<number>;
   /** The output must begin with one of these, followed by no letter, digit or underscore. */
   names?: readonly string[];
   /** Without this, every token takes a step. */

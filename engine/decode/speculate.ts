@@ -48,7 +48,7 @@ export async function speculate(
       drafter?.advance(token, fresh, guesses[i]);
       if (transcript.finish) return transcript.finish;
 
-      constraint = constraint.after(table.bytes(token)!)!;
+      constraint = constraint.after(table.bytes(token) ?? "")!;
       pending = [token];
       if (token !== draft[i]?.token) break;
       runner.accept(token);

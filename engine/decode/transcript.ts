@@ -11,7 +11,7 @@ export class Transcript {
 
   constructor(
     private readonly table: TokenTable,
-    private readonly job: Pick<Job, "oneLine"> & { onOutput(output: Output): void },
+    private readonly job: Pick<Job, "oneLine" | "markers"> & { onOutput(output: Output): void },
     /** How many healed bytes are still to be written again. */
     public owed: number,
     /** How many tokens may still be written. */
@@ -20,7 +20,7 @@ export class Transcript {
 
   /** Reports a token, and gives the bytes in it that were not owed. */
   write({ token, probability, runnerUp }: Prediction): Bytes {
-    const bytes = this.table.bytes(token);
+    const bytes = this.job.markers?.has(token) ? "" : this.table.bytes(token);
     if (bytes === undefined) {
       this.finish = "end";
       return "";

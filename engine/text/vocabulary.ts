@@ -8,6 +8,8 @@ interface Pieces {
   eos?: number;
   /** Whether every prompt starts with `bos`. Unset, that follows from the kind of tokenizer. */
   addBos?: boolean;
+  /** The Jinja source that came with the model, if any did. */
+  chatTemplate?: string;
 }
 
 export interface BytePairVocabulary extends Pieces {
