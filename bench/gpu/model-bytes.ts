@@ -1,3 +1,4 @@
+import type { TransformerConfig } from "../../engine/store/model-config.ts";
 import { storedBytes } from "../../kernels/formats/formats.ts";
 import { seededLayout, type SeededModel } from "../seeded/model.ts";
 
@@ -11,7 +12,7 @@ export interface ModelBytes {
 
 /** Taken from the file's layout, so that neither engine's padding counts in its favour. */
 export function modelBytes(model: SeededModel): ModelBytes {
-  const { layers, kvHeads, headSize } = model.config;
+  const { layers, kvHeads, headSize } = model.config as TransformerConfig;
   const layout = seededLayout(model);
   const weights = [...layout.values()].reduce(
     (sum, { format, rows, columns }) => sum + storedBytes(format, rows * columns),

@@ -1,4 +1,4 @@
-import type { ModelConfig } from "../../engine/store/model-config.ts";
+import type { TransformerConfig } from "../../engine/store/model-config.ts";
 import type { FormatName } from "../../kernels/formats/formats.ts";
 import type { SeededModel } from "../seeded/model.ts";
 
@@ -58,7 +58,7 @@ export const SHAPES = {
 
 export type ShapeName = keyof typeof SHAPES;
 
-function shape(mix: "Q8_0" | "Q4_K_M", tied: boolean, config: ModelConfig): SeededModel {
+function shape(mix: "Q8_0" | "Q4_K_M", tied: boolean, config: TransformerConfig): SeededModel {
   return {
     config: { ...config, name: `${config.name}, ${mix}` },
     tied,

@@ -1,11 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { vocabularyMetadata } from "../../engine/store/gguf-vocabulary.ts";
-import { ggufChunks, type TypedMetadata } from "../../engine/store/gguf-writer.ts";
+import { ggufChunks, type StoredRows, type TypedMetadata } from "../../engine/store/gguf-writer.ts";
 import { configMetadata, type ModelConfig } from "../../engine/store/model-config.ts";
 import { tensorLayout } from "../../engine/store/tensor-layout.ts";
 import { TokenType, type Vocabulary } from "../../engine/text/vocabulary.ts";
 import type { FormatName } from "../../kernels/formats/formats.ts";
-import type { RowSource } from "../../kernels/matrix.ts";
 import { Random } from "./random.ts";
 import { randomWeights, rowsInMemory } from "./weights.ts";
 
@@ -18,31 +17,31 @@ export interface SeededModel {
 }
 
 /** The tensors that the model has, without their weights. */
-export function seededLayout(model: SeededModel): Map<string, Omit<RowSource, "read">> {
+export function seededLayout(model: SeededModel): Map<string, Omit<StoredRows, "read">> {
   const present = [...tensorLayout(model.config)].filter(
     ([name, { optional }]) =>
       !optional ||
       (name.endsWith(".bias") ? model.config.architecture === "qwen2" : name === "output.weight" && !model.tied),
   );
   return new Map(
-    present.map(([name, { rows, columns }]) => [
+    present.map(([name, { rows, columns, shape }]) => [
       name,
-      { format: rows === 1 ? "F32" : model.formatOf(name), rows, columns },
+      { format: rows === 1 ? "F32" : model.formatOf(name), rows, columns, shape },
     ]),
   );
 }
 
 /** The header and tensors of a model with random weights, scaled so that activations stay in range. */
-export function seededContents(model: SeededModel): [TypedMetadata, Map<string, RowSource>] {
+export function seededContents(model: SeededModel): [TypedMetadata, Map<string, StoredRows>] {
   const { config, distinctRows = Infinity } = model;
   const random = new Random(config.width);
-  const tensors = new Map<string, RowSource>();
-  for (const [name, { format, rows, columns }] of seededLayout(model)) {
+  const tensors = new Map<string, StoredRows>();
+  for (const [name, { format, rows, columns, shape }] of seededLayout(model)) {
     const bytes =
       rows === 1
         ? new Uint8Array(random.floats(columns, 0.3, name.endsWith(".bias") ? 0 : 1).buffer)
         : randomWeights(random, format, Math.min(rows, distinctRows) * columns, 2 / Math.sqrt(columns));
-    tensors.set(name, rowsInMemory(format, rows, columns, bytes));
+    tensors.set(name, { ...rowsInMemory(format, rows, columns, bytes), shape });
   }
   return [{ ...configMetadata(config), ...vocabularyMetadata(byteVocabulary(config.vocabulary)) }, tensors];
 }

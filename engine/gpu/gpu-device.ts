@@ -11,7 +11,7 @@ import {
   type Prediction,
   type Step,
 } from "../device.ts";
-import type { ModelConfig } from "../store/model-config.ts";
+import type { TransformerConfig } from "../store/model-config.ts";
 import type { ModelFile } from "../store/model-file.ts";
 import { llama, type Workbench } from "./llama.ts";
 import { ropeFrequencies } from "./rope.ts";
@@ -19,7 +19,7 @@ import { Weights } from "./weights.ts";
 
 /** How many sequences fit in the one binding that holds a layer's keys. */
 export function addressableSequences(gpu: Gpu, file: ModelFile, context: number): number {
-  return Math.floor(gpu.maxBindingBytes / cacheBytes(file.config, context));
+  return Math.floor(gpu.maxBindingBytes / cacheBytes(file.config as TransformerConfig, context));
 }
 
 /** A model on WebGPU. Every buffer, pipeline and bind group is made while loading; a step only encodes dispatches. */
@@ -120,12 +120,12 @@ function sentence(message: string): string {
 }
 
 function createWorkbench(gpu: Gpu, file: ModelFile, options: DeviceOptions, frequencies: number[]): Workbench {
-  const shape = { ...file.config, frequencies };
+  const shape = { ...(file.config as TransformerConfig), frequencies };
   const cacheSlots = options.context * options.sequences;
   if (cacheBytes(shape, cacheSlots) > gpu.maxBindingBytes) {
     throw new Error(`A context of ${options.context} tokens is more than this GPU can address. Choose a smaller one.`);
   }
-  const batch = new Batch(gpu, batchLimit(file.config, options.context));
+  const batch = new Batch(gpu, batchLimit(file.config as TransformerConfig, options.context));
   const predicted = new Batch(gpu, MAX_PREDICTIONS);
   return {
     gpu,
@@ -141,7 +141,7 @@ function createWorkbench(gpu: Gpu, file: ModelFile, options: DeviceOptions, freq
 }
 
 /** A submit cannot be shorter than one dispatch, so the batch is what keeps the largest dispatch from the watchdog. */
-function batchLimit({ width, feedForward, heads, headSize }: ModelConfig, context: number): number {
+function batchLimit({ width, feedForward, heads, headSize }: TransformerConfig, context: number): number {
   const workPerToken = 2 * Math.max(width * feedForward, context * heads * headSize);
   const tokens = 2 ** Math.floor(Math.log2((4 * WORK_PER_SUBMIT) / workPerToken));
   return Math.min(512, Math.max(MAX_PREDICTIONS, tokens));

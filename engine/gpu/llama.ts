@@ -8,6 +8,7 @@ import { linear, type Linear } from "../../kernels/linear/linear.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import { halfPairedRow, interleave, pairHalves } from "../../kernels/row-order.ts";
 import { readFloats } from "../store/floats.ts";
+import type { TransformerConfig } from "../store/model-config.ts";
 import type { ModelFile } from "../store/model-file.ts";
 import type { Weights } from "./weights.ts";
 
@@ -34,7 +35,7 @@ export interface ForwardPass {
 /** The `llama` and `qwen2` architectures: a pre-norm decoder with rotary grouped-query attention and SwiGLU. */
 export function llama(bench: Workbench): ForwardPass {
   const { gpu, file, weights, attention, batch } = bench;
-  const { layers, width, feedForward } = file.config;
+  const { layers, width, feedForward } = file.config as TransformerConfig;
   const x = batch.activations("residual", width);
   const hidden = batch.activations("hidden", feedForward);
   const project = (layer: Linear): Promise<Op> => linear(gpu, batch, layer);
@@ -85,7 +86,7 @@ export function llama(bench: Workbench): ForwardPass {
  * `qwen2` rotates j with j + headSize / 2. Reordering queries and keys alike leaves their products unchanged.
  */
 function stackQkv({ file, weights }: Workbench, block: string): Pick<Linear, "matrix"> & { bias: GPUBuffer } {
-  const { architecture, headSize } = file.config;
+  const { architecture, headSize } = file.config as TransformerConfig;
   const projections = ["q", "k", "v"].map((letter) => ({
     weight: file.tensor(`${block}attn_${letter}.weight`),
     bias: `${block}attn_${letter}.bias`,

@@ -5,7 +5,7 @@ import type { Device, DeviceOptions } from "../device.ts";
 import { explain } from "../explain.ts";
 import { openGpu } from "../gpu/adapter.ts";
 import { addressableSequences, GpuDevice } from "../gpu/gpu-device.ts";
-import { isCodestral } from "../store/model-config.ts";
+import { isCodestral, type TransformerConfig } from "../store/model-config.ts";
 import { ModelFile } from "../store/model-file.ts";
 import { infillFormat, type InfillFormat } from "../text/infill.ts";
 import { Tokenizer } from "../text/tokenizer.ts";
@@ -74,7 +74,7 @@ async function loadOnGpu(
 
 /** Refuses what cannot fit, before the system starts to swap or ends some other process. */
 export function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
-  const { trainedContext, layers, kvHeads, headSize } = config;
+  const { trainedContext, layers, kvHeads, headSize } = config as TransformerConfig;
   const context = wanted ?? Math.min(DEFAULT_CONTEXT, trainedContext);
   if (context > trainedContext) {
     throw new Error(`it was trained on ${trainedContext} tokens of context, not ${context}. Choose a smaller context`);

@@ -1,6 +1,24 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { checked } from "./checked.ts";
 import type { Metadata } from "./gguf-reader.ts";
+
+export const SUPPORTED_MODELS = "Choose a Mistral, Llama or Qwen2 model, such as qwen2.5-coder-1.5b";
+
+export const size = z.int().positive();
+
+/** What every architecture states under its own name. */
+export const commonKeys = z.object({
+  block_count: size.max(1024),
+  embedding_length: size,
+  context_length: size,
+  "attention.layer_norm_rms_epsilon": z.number().positive(),
+});
+
+/** Names the first of these features that the model uses. */
+export function refuseFeatures(features: Record<string, unknown>): void {
+  const used = Object.keys(features).find((feature) => features[feature]);
+  if (used) throw new Error(`it uses ${used}, which Galerne does not support. ${SUPPORTED_MODELS}`);
+}
 
 /** The keys that start with `prefix`, without it, as `schema` describes them. */
 export function readKeys<T>(metadata: Metadata, prefix: string, schema: z.ZodType<T>, where: string): T {

@@ -6,6 +6,7 @@ import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
 
 const PREFIX = "tokenizer.ggml.";
+const CHAT_TEMPLATE = "tokenizer.chat_template";
 
 const tokenizerKeys = z
   .object({
@@ -32,6 +33,7 @@ export function readVocabulary(metadata: Metadata): Vocabulary {
     bos: keys.bos_token_id,
     eos: keys.eos_token_id,
     addBos: keys.add_bos_token,
+    chatTemplate: z.string().optional().catch(undefined).parse(metadata[CHAT_TEMPLATE]),
   };
   if (keys.model === "llama") {
     return { kind: "sentencepiece", ...common, scores: keys.scores, addSpace: keys.add_space_prefix };
@@ -64,5 +66,8 @@ export function vocabularyMetadata(vocabulary: Vocabulary): TypedMetadata {
     eos_token_id: typed("UINT32", vocabulary.eos),
     add_bos_token: typed("BOOL", vocabulary.addBos),
   };
-  return Object.fromEntries(Object.entries(own).map(([key, value]) => [PREFIX + key, value]));
+  return {
+    ...Object.fromEntries(Object.entries(own).map(([key, value]) => [PREFIX + key, value])),
+    [CHAT_TEMPLATE]: typed("STRING", vocabulary.chatTemplate),
+  };
 }

@@ -6,6 +6,11 @@ import type { RowSource } from "../../kernels/matrix.ts";
 /** Values with their GGUF types, which llama.cpp checks. A key whose value is undefined is left out. */
 export type TypedMetadata = Record<string, { value: unknown; type: GGUFValueType; subType?: GGUFValueType }>;
 
+export interface StoredRows extends RowSource {
+  /** GGUF's dimensions, innermost first, where they are other than the columns and the rows. */
+  shape?: number[];
+}
+
 const ALIGNMENT = 32;
 const CHUNK_WEIGHTS = 2 ** 21;
 
@@ -20,7 +25,7 @@ export function tensorBytes({ format, rows, columns }: RowSource): number {
 }
 
 /** Everything in a GGUF file up to its first tensor. */
-export function ggufHeader(metadata: TypedMetadata, tensors: ReadonlyMap<string, RowSource>): Buffer {
+export function ggufHeader(metadata: TypedMetadata, tensors: ReadonlyMap<string, StoredRows>): Buffer {
   const keys = {
     version: typed("UINT32", 3),
     tensor_count: typed("UINT64", BigInt(tensors.size)),
@@ -30,7 +35,7 @@ export function ggufHeader(metadata: TypedMetadata, tensors: ReadonlyMap<string,
 
   let offset = 0;
   for (const [name, tensor] of tensors) {
-    const shape = tensor.rows === 1 ? [tensor.columns] : [tensor.columns, tensor.rows];
+    const shape = tensor.shape ?? (tensor.rows === 1 ? [tensor.columns] : [tensor.columns, tensor.rows]);
     pieces.push(u64(Buffer.byteLength(name)), Buffer.from(name), u32(shape.length), ...shape.map(u64));
     pieces.push(u32(GGMLQuantizationType[tensor.format]), u64(offset));
     offset += roundUp(tensorBytes(tensor), ALIGNMENT);
@@ -40,7 +45,7 @@ export function ggufHeader(metadata: TypedMetadata, tensors: ReadonlyMap<string,
 }
 
 /** The size of the file that `ggufChunks` gives. */
-export function ggufBytes(metadata: TypedMetadata, tensors: ReadonlyMap<string, RowSource>): number {
+export function ggufBytes(metadata: TypedMetadata, tensors: ReadonlyMap<string, StoredRows>): number {
   const headerBytes = ggufHeader(metadata, tensors).length;
   return tensors.values().reduce((sum, tensor) => sum + roundUp(tensorBytes(tensor), ALIGNMENT), headerBytes);
 }
@@ -48,7 +53,7 @@ export function ggufBytes(metadata: TypedMetadata, tensors: ReadonlyMap<string, 
 /** A whole GGUF file, a few megabytes at a time. */
 export async function* ggufChunks(
   metadata: TypedMetadata,
-  tensors: ReadonlyMap<string, RowSource>,
+  tensors: ReadonlyMap<string, StoredRows>,
 ): AsyncGenerator<Uint8Array> {
   yield ggufHeader(metadata, tensors);
   for (const tensor of tensors.values()) {

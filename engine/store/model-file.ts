@@ -1,50 +1,54 @@
-import { FORMAT_NAMES, FORMATS, isFormatName } from "../../kernels/formats/formats.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import { explain } from "../explain.ts";
 import type { Vocabulary } from "../text/vocabulary.ts";
-import { rowsInFile } from "./file-range.ts";
-import { isFloatFormat } from "./floats.ts";
-import { quoted } from "./gguf-keys.ts";
-import { readGguf, type Gguf } from "./gguf-reader.ts";
+import { readParts, readSplit, type GgufPart } from "./gguf-parts.ts";
+import { readGguf } from "./gguf-reader.ts";
 import { readVocabulary } from "./gguf-vocabulary.ts";
-import { tensorBytes } from "./gguf-writer.ts";
-import { readArchitecture, readConfig, SUPPORTED_MODELS, type ModelConfig } from "./model-config.ts";
-import { tensorLayout } from "./tensor-layout.ts";
+import { readArchitecture, readConfig, type ModelConfig } from "./model-config.ts";
+import { EXPERT_TENSOR, expertName, indexTensors, VISION_TENSOR } from "./tensor-index.ts";
 
-/** A GGUF file that is whole and that every device can run. No device sees a file that has not passed through here. */
+/** A GGUF file that is whole and that Galerne can run. No device sees a file that has not passed through here. */
 export class ModelFile {
+  /** Of the first part, if the file is split. */
+  readonly path: string;
+  /** Of all the parts. */
   readonly bytes: number;
   readonly vocabulary: Vocabulary;
   readonly config: ModelConfig;
-  private readonly tensors = new Map<string, RowSource>();
+  /** Why llama.cpp cannot load the file, and the remedy. Our own kernels can run it all the same. */
+  readonly llamaCppObstacle?: string;
+  private readonly tensors: Map<string, RowSource>;
 
-  /** Errors call the file by `name`. */
+  /** Of a split file, `path` is the first part. Errors call the file by `name`. */
   static async open(path: string, name: string = path): Promise<ModelFile> {
     try {
-      return new ModelFile(path, await readGguf(path));
+      return new ModelFile(await readParts(path));
     } catch (error) {
       throw explain(`Cannot use ${name}`, error);
     }
   }
 
-  /** Rejects with the bare cause. Given the `bytes` that the file will have, it needs only the header. */
+  /**
+   * Rejects with the bare cause. Given the `bytes` that the file will have, it needs only the header, and judges the
+   * first part of a split file without the others.
+   */
   static async check(path: string, bytes?: number): Promise<void> {
+    if (bytes === undefined) return void new ModelFile(await readParts(path));
     const gguf = await readGguf(path);
-    new ModelFile(path, { ...gguf, bytes: bytes ?? gguf.bytes });
+    const { no, count } = readSplit(gguf);
+    if (no === 0) new ModelFile([{ ...gguf, bytes, path, subject: "it" }], count > 1);
   }
 
-  private constructor(
-    readonly path: string,
-    gguf: Gguf,
-  ) {
-    if (Number(gguf.metadata["split.count"]) > 1)
-      throw new Error("it is one of several parts. Choose a single-file GGUF");
+  private constructor(parts: GgufPart[], morePending: boolean = false) {
+    const { path, metadata } = parts[0]!;
     // First, since a foreign architecture often comes with a foreign tokenizer, and is the better reason.
-    readArchitecture(gguf.metadata);
-    this.bytes = gguf.bytes;
-    this.vocabulary = readVocabulary(gguf.metadata);
-    this.config = readConfig(gguf.metadata, this.vocabulary.pieces.length);
-    this.indexTensors(gguf);
+    readArchitecture(metadata);
+    this.path = path;
+    this.bytes = parts.reduce((sum, { bytes }) => sum + bytes, 0);
+    this.vocabulary = readVocabulary(metadata);
+    this.config = readConfig(metadata, this.vocabulary.pieces.length);
+    this.tensors = indexTensors(parts, this.config, morePending);
+    this.llamaCppObstacle = llamaCppObstacle(parts.flatMap(({ tensors }) => [...tensors.keys()]));
   }
 
   has(name: string): boolean {
@@ -55,29 +59,26 @@ export class ModelFile {
     return this.tensors.get(name)!;
   }
 
-  private indexTensors(gguf: Gguf): void {
-    const layout = tensorLayout(this.config);
-    let end = 0;
-    for (const [name, { type, shape, offset }] of gguf.tensors) {
-      const expected = layout.get(name);
-      if (!expected) throw new Error(`its tensor ${quoted(name)} is unknown to Galerne. ${SUPPORTED_MODELS}`);
-      const { rows, columns } = expected;
-      if (!isFormatName(type) || (rows === 1 && !isFloatFormat(type))) {
-        throw new Error(
-          `${name} is ${type}, and Galerne reads ${FORMAT_NAMES.join(", ")}. Choose a Q8_0 or Q4_K_M file`,
-        );
-      }
-      const partialBlock = rows > 1 && columns % FORMATS[type].weights !== 0;
-      if (shape[0] !== columns || shape.reduce((a, b) => a * b) !== rows * columns || partialBlock) {
-        throw new Error(`${name} is ${shape.join("x")} of ${type}, which its metadata rules out. Download it again`);
-      }
-      const tensor = rowsInFile(this.path, offset, type, rows, columns);
-      this.tensors.set(name, tensor);
-      end = Math.max(end, offset + tensorBytes(tensor));
-    }
+  /**
+   * Each expert's matrix in a tensor such as `blk.0.ffn_up_exps.weight`, whether the file stacks them or, as old ones
+   * do, keeps them apart. Only then can their formats differ.
+   */
+  experts(name: string): RowSource[] {
+    const count = this.config.architecture === "mamba2" ? 0 : (this.config.experts?.count ?? 0);
+    const stacked = this.tensors.get(name);
+    return Array.from({ length: count }, (_, expert): RowSource => {
+      if (!stacked) return this.tensor(expertName(name, expert));
+      const rows = stacked.rows / count;
+      return { ...stacked, rows, read: (first, length) => stacked.read(expert * rows + first, length) };
+    });
+  }
+}
 
-    const missing = [...layout].find(([name, { optional }]) => !optional && !this.has(name));
-    if (missing) throw new Error(`it lacks the tensor ${missing[0]}. ${SUPPORTED_MODELS}`);
-    if (end > gguf.bytes) throw new Error(`it is cut short, at ${gguf.bytes} of ${end} bytes. Download it again`);
+function llamaCppObstacle(names: string[]): string | undefined {
+  if (names.some((name) => EXPERT_TENSOR.test(name))) {
+    return "its experts are in an old layout, which runs only on a GPU. Choose a GGUF file made since April 2024";
+  }
+  if (names.some((name) => VISION_TENSOR.test(name))) {
+    return "it holds an image encoder too, and so runs only on a GPU. Choose a GGUF file of the text model alone";
   }
 }

@@ -6,10 +6,10 @@ import { afterAll } from "vitest";
 import { seededContents, type SeededModel } from "../../bench/seeded/model.ts";
 import { Random } from "../../bench/seeded/random.ts";
 import { ggufChunks, type TypedMetadata } from "../../engine/store/gguf-writer.ts";
-import type { ModelConfig } from "../../engine/store/model-config.ts";
+import type { TransformerConfig } from "../../engine/store/model-config.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 
-const TINY: ModelConfig = {
+const TINY: TransformerConfig = {
   architecture: "llama",
   layers: 2,
   width: 64,
@@ -24,7 +24,7 @@ const TINY: ModelConfig = {
 };
 
 export interface TinyModel {
-  config?: Partial<ModelConfig>;
+  config?: Partial<TransformerConfig>;
   formatOf?: SeededModel["formatOf"];
   /** Changes the file before it is written. */
   edit?: (metadata: TypedMetadata, tensors: Map<string, RowSource>) => unknown;

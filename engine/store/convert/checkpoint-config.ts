@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { configMetadata, readConfig, SUPPORTED_MODELS, type ModelConfig } from "../model-config.ts";
+import { SUPPORTED_MODELS } from "../gguf-keys.ts";
+import { configMetadata, readConfig, type TransformerConfig } from "../model-config.ts";
 import { CONFIG } from "./checkpoint-files.ts";
 import { parseJson } from "./json-file.ts";
 
 export interface CheckpointConfig {
-  config: ModelConfig;
+  config: TransformerConfig;
   /** Whether the embedding also serves as the output matrix. */
   tied: boolean;
   bos?: number;
@@ -14,7 +15,7 @@ export interface CheckpointConfig {
 }
 
 /** By `model_type`. */
-const FAMILIES = new Map<string, { architecture: ModelConfig["architecture"]; modelClass: string }>([
+const FAMILIES = new Map<string, { architecture: TransformerConfig["architecture"]; modelClass: string }>([
   ["llama", { architecture: "llama", modelClass: "LlamaForCausalLM" }],
   ["mistral", { architecture: "llama", modelClass: "MistralForCausalLM" }],
   ["qwen2", { architecture: "qwen2", modelClass: "Qwen2ForCausalLM" }],
@@ -88,14 +89,14 @@ export async function readCheckpointConfig(folder: string): Promise<CheckpointCo
   // Read back as a GGUF file's would be, to meet the same refusals.
   const values = Object.entries(metadata).map(([key, { value }]) => [key, value] as const);
   return {
-    config: readConfig(Object.fromEntries(values), keys.vocab_size),
+    config: readConfig(Object.fromEntries(values), keys.vocab_size) as TransformerConfig,
     tied: keys.tie_word_embeddings,
     bos: keys.bos_token_id ?? undefined,
     eos: keys.eos_token_id ?? undefined,
   };
 }
 
-function architectureOf(keys: Pick<ConfigKeys, "model_type" | "architectures">): ModelConfig["architecture"] {
+function architectureOf(keys: Pick<ConfigKeys, "model_type" | "architectures">): TransformerConfig["architecture"] {
   const family = FAMILIES.get(keys.model_type);
   // Classifiers and embedding models share a `model_type` with the models that write text.
   const otherClass = keys.architectures?.find((name) => name.toLowerCase() !== family?.modelClass.toLowerCase());

@@ -4,7 +4,7 @@ import { pairHalves } from "../../../kernels/row-order.ts";
 import { rowsInFile } from "../file-range.ts";
 import { isFloatFormat } from "../floats.ts";
 import { tensorBytes } from "../gguf-writer.ts";
-import { SUPPORTED_MODELS } from "../model-config.ts";
+import { SUPPORTED_MODELS } from "../gguf-keys.ts";
 import { tensorLayout, type TensorShape } from "../tensor-layout.ts";
 import type { CheckpointConfig } from "./checkpoint-config.ts";
 import { CONFIG } from "./checkpoint-files.ts";

@@ -2,7 +2,7 @@ import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { TokenType } from "../../text/vocabulary.ts";
-import { SUPPORTED_MODELS } from "../model-config.ts";
+import { SUPPORTED_MODELS } from "../gguf-keys.ts";
 import { TOKENIZER_MODEL } from "./checkpoint-files.ts";
 
 export interface SentencePieceModel {
