@@ -13,6 +13,7 @@ from mistral_vocabularies import SENTENCEPIECE_V3, TEKKEN
 from paths import FIXTURES
 from qwen_tokenizer import write_qwen_tokenizer
 from seeded_model import Config, write_json, write_model
+from tiny_models import make_tiny_models
 
 # The full shape of Qwen2.5-Coder-0.5B.
 QWEN2: Config = {
@@ -113,6 +114,7 @@ def main() -> None:
             pool.submit(make_qwen2, Path(scratch)),
             pool.submit(make_mistral_v3),
             pool.submit(make_tekken, Path(scratch)),
+            pool.submit(make_tiny_models),
         ]
         for job in jobs:
             job.result()
