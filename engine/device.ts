@@ -19,7 +19,12 @@ export interface Step {
   /** For how many of the last tokens the next one is wanted. */
   predictions: number;
   sampling?: Sampling;
+  /** Asks that `position` stay a resume point, until the next mark of this kind or a cut before it. */
+  mark?: Mark;
 }
+
+/** Why a later step may start at a position again: the next prompt may differ from there on, or a draft may be wrong. */
+export type Mark = "prompt" | "draft";
 
 export function damagedModel(path: string): Error {
   return new Error(`${path} gives results that are not numbers. The file may be damaged: download it again.`);
