@@ -1,6 +1,18 @@
 // The input of a linear layer, with RMSNorm folded in when NORMED is set. The norm's divisor is one number for a whole
 // token, so a kernel sums the squares while it multiplies, and divides its results instead of its inputs.
 
+// The rows and tokens that a workgroup takes its tile from. Kernels count both from the task's start.
+struct Task {
+  // In the part.
+  first_row: u32,
+  rows: u32,
+  // Where the first row's result goes in a token's output.
+  first_result: u32,
+  // Only `input_row` and `output_row` know what this counts.
+  first_token: u32,
+  tokens: u32,
+}
+
 struct InputSpan {
   values: mat4x4f,
   squares: f32,
@@ -9,12 +21,21 @@ struct InputSpan {
 @group(0) @binding(2) var<storage> input: array<mat4x4f>;
 @group(0) @binding(3) var<storage> gains: array<mat4x4f>;
 
-// Tokens past the end repeat the last one. Spans past the end are zero.
-fn read_input(token: u32, span: u32) -> InputSpan {
+fn is_idle(task: Task, row: u32) -> bool {
+  return task.tokens == 0 || row >= task.rows;
+}
+
+// Tokens past the end repeat the last one.
+fn find_input(task: Task, token: u32) -> u32 {
+  return input_row(task, min(token, task.tokens - 1)) * SPANS;
+}
+
+// Spans past the end are zero.
+fn read_input(start: u32, span: u32) -> InputSpan {
   if span >= SPANS {
     return InputSpan();
   }
-  let x = input[(batch.input_start + min(token, batch.tokens - 1)) * SPANS + span];
+  let x = input[start + span];
   if !NORMED {
     return InputSpan(x, 0);
   }
@@ -23,9 +44,10 @@ fn read_input(token: u32, span: u32) -> InputSpan {
 }
 
 // Passes the results of `row` and the next row to the epilogue.
-fn emit(token: u32, row: u32, sums: vec2f, squares: f32) {
-  if token < batch.tokens && row < ROWS {
-    finish(token, FIRST_ROW + row, sums * select(1, inverseSqrt(squares / COLUMNS + EPSILON), NORMED));
+fn emit(task: Task, token: u32, row: u32, sums: vec2f, squares: f32) {
+  if token < task.tokens && row < task.rows {
+    let scale = select(1, inverseSqrt(squares / COLUMNS + EPSILON), NORMED);
+    finish(output_row(task, token), task.first_result + row, sums * scale);
   }
 }
 

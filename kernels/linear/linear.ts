@@ -1,12 +1,13 @@
 import type { Batch } from "../batch.ts";
 import batchSource from "../batch.wgsl";
-import type { Dispatch, Op } from "../dispatch.ts";
+import type { Op } from "../dispatch.ts";
 import type { Gpu, Kernel, Shader } from "../gpu.ts";
 import type { Matrix, Part } from "../matrix.ts";
 import type { Epilogue } from "./epilogue.ts";
 import inputSource from "./input.wgsl";
 import matmul from "./matmul.wgsl";
 import matvec from "./matvec.wgsl";
+import { DENSE, type Routing } from "./routing.ts";
 import smallBatch from "./small-batch.wgsl";
 import sumPortable from "./sum-portable.wgsl";
 import sumSubgroups from "./sum-subgroups.wgsl";
@@ -17,20 +18,25 @@ export interface Linear {
   /** RMSNorm, applied to the input first. */
   norm?: { gains: GPUBuffer; epsilon: number };
   epilogue: Epilogue;
+  /** For a matrix that stacks experts. */
+  routing?: Routing;
 }
 
 interface Variant extends Shader {
   name: string;
   minTokens: number;
-  grid(rows: number, tokens: number): Dispatch["grid"];
+  grid(rows: number, tokens: number): [x: number, y: number];
 }
 
 /** A linear layer, one dispatch for each part of its matrix, with the kernel that suits the batch's size. */
 export async function linear(gpu: Gpu, batch: Batch, layer: Linear): Promise<Op> {
   const { parts, columns } = layer.matrix;
+  const { experts, picks } = layer.routing ?? DENSE;
+  // Twice an expert's fair share, so that even a popular one mostly has its weights read once.
+  const tokensToExpect = (tokens: number): number => Math.min(tokens, Math.ceil((2 * tokens * picks) / experts));
   const prepared = await Promise.all(
     variants(gpu, columns)
-      .filter(({ minTokens }) => minTokens <= batch.maxTokens)
+      .filter(({ minTokens }) => minTokens <= tokensToExpect(batch.maxTokens))
       .map(async (variant) => ({
         variant,
         kernels: await Promise.all(parts.map((part) => bind(gpu, batch, layer, variant, part))),
@@ -39,12 +45,13 @@ export async function linear(gpu: Gpu, batch: Batch, layer: Linear): Promise<Op>
 
   return () => {
     const { tokens } = batch.shape;
-    const { variant, kernels } = prepared.findLast(({ variant }) => variant.minTokens <= tokens)!;
+    const { variant, kernels } = prepared.findLast(({ variant }) => variant.minTokens <= tokensToExpect(tokens))!;
+    const chosen = Math.min(experts, tokens * picks);
     return parts.map(({ rows, buffer }, index) => ({
       kernel: kernels[index]!,
-      grid: variant.grid(rows, tokens),
-      work: tokens * rows * columns,
-      bytes: buffer.size,
+      grid: [...variant.grid(Math.min(rows, layer.matrix.rows / experts), tokens), chosen],
+      work: (tokens * rows * columns * picks) / experts,
+      bytes: (buffer.size * chosen) / experts,
     }));
   };
 }
@@ -55,7 +62,7 @@ function variants(gpu: Gpu, columns: number): Variant[] {
     minTokens,
     sources: [smallBatch],
     constants: { TOKENS: maxTokens },
-    grid: (rows) => [Math.ceil(rows / 16)],
+    grid: (rows, tokens) => [Math.ceil(rows / 16), Math.ceil(tokens / maxTokens)],
   });
   return [
     {
@@ -64,7 +71,7 @@ function variants(gpu: Gpu, columns: number): Variant[] {
       sources: [gpu.abilities.subgroups ? sumSubgroups : sumPortable, matvec],
       // Short rows would leave most lanes of a wide workgroup idle in their last step.
       constants: { LANES: columns <= 2048 ? 32 : 64 },
-      grid: (rows) => [Math.ceil(rows / 4)],
+      grid: (rows, tokens) => [Math.ceil(rows / 4), tokens],
     },
     smallBatchOf(2, 4),
     smallBatchOf(5, 8),
@@ -80,20 +87,21 @@ function variants(gpu: Gpu, columns: number): Variant[] {
 }
 
 function bind(gpu: Gpu, batch: Batch, layer: Linear, variant: Variant, part: Part): Promise<Kernel> {
-  const { matrix, input, norm, epilogue } = layer;
+  const { matrix, input, norm, epilogue, routing = DENSE } = layer;
   const reader = matrix.reader(part);
   const shader: Shader = {
-    sources: [...variant.sources, batchSource, ...reader.sources, inputSource, ...epilogue.sources],
+    sources: [...variant.sources, batchSource, ...reader.sources, inputSource, ...routing.sources, ...epilogue.sources],
     constants: {
       ...variant.constants,
       ...reader.constants,
+      ...routing.constants,
       ...epilogue.constants,
-      WIDTH: matrix.rows,
+      WIDTH: matrix.rows / routing.experts,
       NORMED: norm !== undefined,
       EPSILON: norm?.epsilon ?? 1,
     },
   };
   // Without a norm `gains` is never read, but WebGPU wants every binding filled.
-  const buffers = { batch: batch.buffer, weights: part.buffer, input, gains: norm?.gains ?? input };
+  const buffers = { batch: batch.buffer, weights: part.buffer, input, gains: norm?.gains ?? input, ...routing.buffers };
   return gpu.kernel(`${matrix.name} ${variant.name} ${part.format}`, shader, { ...buffers, ...epilogue.buffers });
 }

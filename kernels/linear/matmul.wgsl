@@ -13,12 +13,18 @@ var<workgroup> loader_squares: array<f32, 2 * TILE>;
 @compute @workgroup_size(ROW_LANES * TOKEN_LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   // Tokens vary fastest in the grid, so workgroups that run together share their weights in the cache.
-  let first_token = group.x * TILE;
+  let task = find_task(group.x * TILE, group.z);
   let first_row = group.y * TILE;
+  if is_idle(task, first_row) {
+    return;
+  }
+
   let slot = lane / 2;
   let side = lane % 2;
   let row_lane = lane % ROW_LANES;
   let token_lane = lane / ROW_LANES;
+  let loaded_row = task.first_row + first_row + slot % 32 * 2 + slot / 32;
+  let input_start = find_input(task, slot);
 
   // For each of four pairs of rows, the sums of four tokens.
   var even: array<vec4f, 4>;
@@ -26,8 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var squares = 0.0;
 
   for (var first_span = 0u; first_span < SPANS; first_span += 2) {
-    let w = read_weights(first_row + slot % 32 * 2 + slot / 32, min(first_span + side, SPANS - 1));
-    let x = read_input(first_token + slot, first_span + side);
+    let w = read_weights(loaded_row, min(first_span + side, SPANS - 1));
+    let x = read_input(input_start, first_span + side);
     squares += x.squares;
     workgroupBarrier();
     for (var quarter = 0u; quarter < 4; quarter++) {
@@ -57,7 +63,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let token_squares = loader_squares[token * 2] + loader_squares[token * 2 + 1];
     for (var pair = 0u; pair < 4; pair++) {
       let row = first_row + (pair * ROW_LANES + row_lane) * 2;
-      emit(first_token + token, row, vec2f(even[pair][i], odd[pair][i]), token_squares);
+      emit(task, token, row, vec2f(even[pair][i], odd[pair][i]), token_squares);
     }
   }
 }

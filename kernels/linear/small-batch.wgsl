@@ -13,6 +13,11 @@ var<workgroup> member_squares: array<f32, TEAM * TEAMS>;
 
 @compute @workgroup_size(TEAM * TEAMS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let task = find_task(group.y * TOKENS, group.z);
+  if is_idle(task, group.x * TEAMS * 2) {
+    return;
+  }
+
   let team = lane / TEAM;
   let member = lane % TEAM;
   let row = (group.x * TEAMS + team) * 2;
@@ -21,12 +26,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 
   for (var first_span = 0u; first_span < SPANS; first_span += TEAM) {
     let span = first_span + member;
-    let even = read_weights(row, min(span, SPANS - 1));
-    let odd = read_weights(row + 1, min(span, SPANS - 1));
+    let even = read_weights(task.first_row + row, min(span, SPANS - 1));
+    let odd = read_weights(task.first_row + row + 1, min(span, SPANS - 1));
     for (var round = 0u; round < ROUNDS; round++) {
-      if round * ROUND < batch.tokens {
+      if round * ROUND < task.tokens {
         if team < ROUND {
-          let x = read_input(round * ROUND + team, span);
+          let x = read_input(find_input(task, round * ROUND + team), span);
           squares[round] += x.squares;
           for (var quarter = 0u; quarter < 4; quarter++) {
             tile[(team * 4 + quarter) * TEAM + member] = x.values[quarter];
@@ -44,26 +49,26 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   for (var round = 0u; round < ROUNDS; round++) {
-    if round * ROUND < batch.tokens {
+    if round * ROUND < task.tokens {
       for (var pair = 0u; pair < ROUND / 2; pair++) {
         tile[pair * TEAM * TEAMS + lane] = vec4f(sums[round][pair * 2], sums[round][pair * 2 + 1]);
       }
       member_squares[lane] = squares[round];
       workgroupBarrier();
       if member < ROUND {
-        emit_team_total(round * ROUND, member, team, row);
+        emit_team_total(task, round * ROUND, member, team, row);
       }
       workgroupBarrier();
     }
   }
 }
 
-fn emit_team_total(first_token: u32, token: u32, team: u32, row: u32) {
+fn emit_team_total(task: Task, first_token: u32, token: u32, team: u32, row: u32) {
   var two_tokens = vec4f();
   var squares = 0.0;
   for (var member = 0u; member < TEAM; member++) {
     two_tokens += tile[(token / 2 * TEAMS + team) * TEAM + member];
     squares += member_squares[token * TEAM + member];
   }
-  emit(first_token + token, row, select(two_tokens.xy, two_tokens.zw, token % 2 == 1), squares);
+  emit(task, first_token + token, row, select(two_tokens.xy, two_tokens.zw, token % 2 == 1), squares);
 }

@@ -2,10 +2,11 @@ import { Gpu } from "../../../kernels/gpu.ts";
 import { Random } from "../../seeded/random.ts";
 import { attentionChecks } from "./attention.ts";
 import type { Check } from "./check.ts";
+import { expertChecks } from "./experts.ts";
 import { linearChecks } from "./linear.ts";
 import { samplerChecks } from "./sampler.ts";
 
-export const CHECKS: Check[] = [...linearChecks, ...attentionChecks, ...samplerChecks];
+export const CHECKS: Check[] = [...linearChecks, ...attentionChecks, ...samplerChecks, ...expertChecks];
 
 /** The device once for each set of kernels that it can run, by name. */
 export function variantsOf(gpu: Gpu): Map<string, Gpu> {

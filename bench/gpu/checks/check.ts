@@ -1,6 +1,6 @@
 import { submit, type Dispatch } from "../../../kernels/dispatch.ts";
 import type { FormatName } from "../../../kernels/formats/formats.ts";
-import type { Gpu } from "../../../kernels/gpu.ts";
+import { Gpu } from "../../../kernels/gpu.ts";
 import { Matrix, type RowSource } from "../../../kernels/matrix.ts";
 import { Readback } from "../../../kernels/readback.ts";
 import type { Random } from "../../seeded/random.ts";
@@ -30,6 +30,11 @@ export async function uploaded(gpu: Gpu, ...sources: RowSource[]): Promise<Matri
   return matrix;
 }
 
+/** The same device, with a binding limit so low that a small matrix must be split. */
+export function cramped(gpu: Gpu): Gpu {
+  return new Gpu(gpu.device, gpu.abilities, 16_384);
+}
+
 export function inRows(values: Float32Array, width: number): number[][] {
   return Array.from({ length: values.length / width }, (_, row) => [
     ...values.subarray(row * width, (row + 1) * width),
@@ -38,6 +43,10 @@ export function inRows(values: Float32Array, width: number): number[][] {
 
 export function dot(a: readonly number[], b: readonly number[]): number {
   return a.reduce((sum, value, i) => sum + value * b[i]!, 0);
+}
+
+export function silu(x: number): number {
+  return x / (1 + Math.exp(-x));
 }
 
 /** Runs `dispatches`, and requires `output` to start with `expected`, within `tolerance` of its largest value. */

@@ -1,13 +1,13 @@
 import { Batch } from "../../../kernels/batch.ts";
 import { embed } from "../../../kernels/embed/embed.ts";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "../../../kernels/formats/formats.ts";
-import { Gpu } from "../../../kernels/gpu.ts";
+import type { Gpu } from "../../../kernels/gpu.ts";
 import { addTo, gateOnto, storeTo, swigluTo, type Epilogue } from "../../../kernels/linear/epilogue.ts";
 import { linear } from "../../../kernels/linear/linear.ts";
 import type { RowSource } from "../../../kernels/matrix.ts";
 import { interleave } from "../../../kernels/row-order.ts";
 import type { Random } from "../../seeded/random.ts";
-import { dot, expectOutput, inRows, sample, uploaded, type Check } from "./check.ts";
+import { cramped, dot, expectOutput, inRows, sample, silu, uploaded, type Check } from "./check.ts";
 
 /** Both ends of each kernel's range, and sizes that fill no tile. */
 const TOKEN_COUNTS = [1, 2, 4, 5, 8, 9, 19, 32, 33, 70];
@@ -63,15 +63,6 @@ function plainProduct(random: Random, shapes: [FormatName, number][], columns: n
 function awkwardColumns(format: FormatName): number {
   const { weights } = FORMATS[format];
   return weights * (Math.ceil(550 / weights) | 1);
-}
-
-/** The same device, with a binding limit so low that a small matrix must be split. */
-function cramped(gpu: Gpu): Gpu {
-  return new Gpu(gpu.device, gpu.abilities, 16_384);
-}
-
-function silu(x: number): number {
-  return x / (1 + Math.exp(-x));
 }
 
 export const linearChecks: Check[] = [
