@@ -1,4 +1,5 @@
 import type { Shader } from "../gpu.ts";
+import silu from "../silu.wgsl";
 import add from "./epilogues/add.wgsl";
 import store from "./epilogues/store.wgsl";
 import swiglu from "./epilogues/swiglu.wgsl";
@@ -18,10 +19,10 @@ export function addTo(output: GPUBuffer): Epilogue {
 
 /** Stores silu(gate) * up, for a matrix whose rows alternate between the two. */
 export function swigluTo(output: GPUBuffer): Epilogue {
-  return { sources: [swiglu], constants: { INTERLEAVED: true }, buffers: { output } };
+  return { sources: [silu, swiglu], constants: { INTERLEAVED: true }, buffers: { output } };
 }
 
 /** Multiplies `output` by silu(gate), for a gate that cannot be interleaved with its `up`. */
 export function gateOnto(output: GPUBuffer): Epilogue {
-  return { sources: [swiglu], constants: { INTERLEAVED: false }, buffers: { output } };
+  return { sources: [silu, swiglu], constants: { INTERLEAVED: false }, buffers: { output } };
 }

@@ -4,9 +4,10 @@ import { attentionChecks } from "./attention.ts";
 import type { Check } from "./check.ts";
 import { expertChecks } from "./experts.ts";
 import { linearChecks } from "./linear.ts";
+import { mambaChecks } from "./mamba.ts";
 import { samplerChecks } from "./sampler.ts";
 
-export const CHECKS: Check[] = [...linearChecks, ...attentionChecks, ...samplerChecks, ...expertChecks];
+export const CHECKS: Check[] = [...linearChecks, ...attentionChecks, ...samplerChecks, ...expertChecks, ...mambaChecks];
 
 /** The device once for each set of kernels that it can run, by name. */
 export function variantsOf(gpu: Gpu): Map<string, Gpu> {

@@ -12,8 +12,3 @@ fn finish(token: u32, row: u32, results: vec2f) {
     output[at + 1] *= silu(results.y);
   }
 }
-
-// The bound keeps `exp` finite: WGSL leaves overflow undefined.
-fn silu(x: f32) -> f32 {
-  return x / (1 + exp(min(-x, 80)));
-}
