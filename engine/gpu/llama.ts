@@ -3,13 +3,14 @@ import type { Batch } from "../../kernels/batch.ts";
 import type { Op } from "../../kernels/dispatch.ts";
 import { embed } from "../../kernels/embed/embed.ts";
 import type { Gpu } from "../../kernels/gpu.ts";
-import { addTo, gateOnto, storeTo, swigluTo } from "../../kernels/linear/epilogue.ts";
+import { addTo, storeTo } from "../../kernels/linear/epilogue.ts";
 import { linear, type Linear } from "../../kernels/linear/linear.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
-import { halfPairedRow, interleave, pairHalves } from "../../kernels/row-order.ts";
+import { halfPairedRow, pairHalves } from "../../kernels/row-order.ts";
 import { readFloats } from "../store/floats.ts";
 import type { TransformerConfig } from "../store/model-config.ts";
 import type { ModelFile } from "../store/model-file.ts";
+import { dense, mixture } from "./feed-forward.ts";
 import type { Weights } from "./weights.ts";
 
 /** What a forward pass is built from. */
@@ -35,9 +36,10 @@ export interface ForwardPass {
 /** The `llama` and `qwen2` architectures: a pre-norm decoder with rotary grouped-query attention and SwiGLU. */
 export function llama(bench: Workbench): ForwardPass {
   const { gpu, file, weights, attention, batch } = bench;
-  const { layers, width, feedForward } = file.config as TransformerConfig;
+  const config = file.config as TransformerConfig;
+  const { layers, width } = config;
   const x = batch.activations("residual", width);
-  const hidden = batch.activations("hidden", feedForward);
+  const feedForward = (config.experts ? mixture : dense)(bench, config, x);
   const project = (layer: Linear): Promise<Op> => linear(gpu, batch, layer);
 
   const embedding = weights.matrix("embedding", file.tensor("token_embd.weight"));
@@ -59,17 +61,7 @@ export function llama(bench: Workbench): ForwardPass {
       attention.over(cache),
       project({ input: attention.output, matrix: weights.matrix("out", tensor("attn_output")), epilogue: addTo(x) }),
     );
-
-    const normed = { input: x, norm: weights.norm(`${block}ffn_norm.weight`) };
-    const [gate, up] = [tensor("ffn_gate"), tensor("ffn_up")];
-    if (gate.format === up.format) {
-      const matrix = weights.matrix("gate-up", interleave(gate, up));
-      body.push(project({ ...normed, matrix, epilogue: swigluTo(hidden) }));
-    } else {
-      body.push(project({ ...normed, matrix: weights.matrix("up", up), epilogue: storeTo(hidden) }));
-      body.push(project({ ...normed, matrix: weights.matrix("gate", gate), epilogue: gateOnto(hidden) }));
-    }
-    body.push(project({ input: hidden, matrix: weights.matrix("down", tensor("ffn_down")), epilogue: addTo(x) }));
+    body.push(...feedForward(block));
   }
 
   const head = linear(gpu, bench.predicted, {

@@ -36,14 +36,17 @@ function recordInto(calls: { name: string; args: unknown[] }[]) {
   };
 }
 
+const EIGHT_EXPERTS = { architecture: "llama", experts: { count: 8, used: 2 } } as const;
+
 describe.each([
-  ["Q8_0", () => "Q8_0" as const, 6],
-  ["Q4_K_M", Q4_K_M, 7],
-])("a %s model", (_, formatOf, dispatchesPerLayer) => {
+  ["Q8_0", {}, () => "Q8_0" as const, 6],
+  ["Q4_K_M", {}, Q4_K_M, 7],
+  ["Q8_0 Mixtral", EIGHT_EXPERTS, () => "Q8_0" as const, 9],
+])("a %s model", (_, config, formatOf, dispatchesPerLayer) => {
   test(`decodes in ${dispatchesPerLayer} dispatches a layer, reads back sixteen bytes and allocates nothing`, async () => {
     const calls: { name: string; args: unknown[] }[] = [];
     const argsOf = (method: string) => calls.filter(({ name }) => name === method).map(({ args }) => args);
-    const file = await open({ config: { ...WIDE, layers: 4 }, formatOf });
+    const file = await open({ config: { ...WIDE, ...config, layers: 4 }, formatOf });
     await using loaded = await loadOnGpu(file, OPTIONS, { wrap: recordInto(calls) });
     expect(argsOf("createBindGroup")).not.toEqual([]);
 
@@ -83,6 +86,11 @@ test.each<[string, TinyModel]>([
   ["biases and half-split RoPE", { config: { architecture: "qwen2" } }],
   ["an epsilon and a RoPE base of its own", { config: { epsilon: 0.05, ropeBase: 500 } }],
   ["heads wider than the model", { config: { headSize: 48, kvHeads: 1 } }],
+  ["two experts of eight", { config: EIGHT_EXPERTS }],
+  [
+    "three experts of four, whose gates and ups differ in type",
+    { config: { experts: { count: 4, used: 3 } }, formatOf: (name) => (/ffn_gate/.test(name) ? "F16" : "F32") },
+  ],
   ["a gate and an up of different types", { formatOf: (name) => (/ffn_gate|attn_k/.test(name) ? "F16" : "F32") }],
   [
     "Llama 3's RoPE divisors",
