@@ -63,7 +63,8 @@ export interface GenerationRequest extends ModelChoice {
 export interface Generation {
   /** Whether the model ended the text, it ended the line, or `maxTokens` or the context ran out. */
   finish: "end" | "line" | "limit";
-  device: DeviceKind;
+  device: DeviceKind | "server";
+  /** The counts are 0 where a server does not tell them. */
   promptTokens: number;
   computedTokens: number;
   /** Passes through the model, the prompt's included. Accepted drafts make these fewer than the tokens. */
@@ -73,7 +74,8 @@ export interface Generation {
 export type Usage = Omit<Generation, "finish">;
 
 export interface Output {
-  id: number;
+  /** Not every server tells it. */
+  id?: number;
   text: string;
   /** Among the tokens that were allowed. Only a hole's outputs have it. */
   probability?: number;

@@ -13,65 +13,77 @@ export interface Hole {
   suffix: string;
 }
 
+/** A part of a prompt: what the model expects first, a control token by its spelling, or text. */
+export type Piece = "start" | { marker: string } | TextPiece;
+
+export interface TextPiece {
+  text: string;
+  /** Follows `text`, and changes with each keystroke. */
+  typed?: string;
+  /** Whether it goes without SentencePiece's leading space. */
+  continuation?: boolean;
+}
+
+export const LAYOUTS = {
+  qwen: (hole: Hole): Piece[] => [
+    { marker: "<|repo_name|>" },
+    { text: `${hole.repository}\n` },
+    ...hole.files.flatMap(({ path, text }) => [{ marker: "<|file_sep|>" }, { text: `${path}\n` }, { text }]),
+    { marker: "<|file_sep|>" },
+    { text: `${hole.path}\n` },
+    "start",
+    { marker: "<|fim_prefix|>" },
+    { text: hole.prefix },
+    { marker: "<|fim_suffix|>" },
+    { text: hole.suffix },
+    { marker: "<|fim_middle|>" },
+    { text: "", typed: hole.typed },
+  ],
+  mistral: (hole: Hole): Piece[] => [
+    "start",
+    { marker: "[SUFFIX]" },
+    { text: hole.suffix, continuation: true },
+    { marker: "[PREFIX]" },
+    { text: textUpTo(hole), typed: hole.typed },
+  ],
+  "prefix-only": (hole: Hole): Piece[] => ["start", { text: textUpTo(hole), typed: hole.typed }],
+};
+
+export type Layout = keyof typeof LAYOUTS;
+
+export const QWEN_MARKERS = ["<|fim_prefix|>", "<|fim_suffix|>", "<|repo_name|>", "<|file_sep|>", "<|fim_middle|>"];
+/** Codestral's first vocabulary left the markers unnamed, at the ids that they have had since. */
+export const V3_MARKERS = { "[PREFIX]": 11, "[SUFFIX]": 13 };
+
 export interface InfillFormat {
-  name: "qwen" | "mistral" | "prefix-only";
+  name: Layout;
   encode(hole: Hole): number[];
 }
 
 /** The format that the model was trained on, judged by its metadata. */
 export function infillFormat(tokenizer: Tokenizer, isCodestral: boolean): InfillFormat {
-  // Every Mistral vocabulary since v3 has the markers, but only Codestral learned to use them.
-  return qwen(tokenizer) ?? (isCodestral ? mistral(tokenizer) : undefined) ?? prefixOnly(tokenizer);
-}
-
-function qwen(tokenizer: Tokenizer): InfillFormat | undefined {
-  const names = ["repo_name", "file_sep", "fim_prefix", "fim_suffix", "fim_middle"];
-  const markers = names.flatMap((name) => tokenizer.marker(`<|${name}|>`) ?? []);
-  if (markers.length < names.length) return undefined;
-
-  const [repository, file, prefix, suffix, middle] = markers;
-  const cache = new EncodingCache(tokenizer);
-  const section = (marker: number | undefined, text: string): number[] => [marker!].concat(cache.encode(text));
-  return {
-    name: "qwen",
-    encode: (hole) =>
-      section(repository, `${hole.repository}\n`).concat(
-        ...hole.files.flatMap(({ path, text }) => [section(file, `${path}\n`), cache.encode(text)]),
-        section(file, `${hole.path}\n`),
-        tokenizer.start,
-        section(prefix, hole.prefix),
-        section(suffix, hole.suffix),
-        middle!,
-        tokenizer.encode(hole.typed),
-      ),
-  };
-}
-
-function mistral(tokenizer: Tokenizer): InfillFormat | undefined {
-  // Codestral's first vocabulary left the markers unnamed, at the ids that they have had since.
   const isV3 = tokenizer.vocabulary.kind === "sentencepiece" && tokenizer.size === 32_768;
-  const [prefix, suffix] = isV3 ? [11, 13] : [tokenizer.marker("[PREFIX]"), tokenizer.marker("[SUFFIX]")];
-  if (prefix === undefined || suffix === undefined) return undefined;
+  const unnamed: Record<string, number> = isV3 ? V3_MARKERS : {};
+  const marker = (spelling: string): number | undefined => unnamed[spelling] ?? tokenizer.marker(spelling);
+  const name = chooseLayout((spelling) => marker(spelling) !== undefined, isCodestral);
 
-  const [suffixes, prefixes] = [new EncodingCache(tokenizer, { continuation: true }), new EncodingCache(tokenizer)];
-  return {
-    name: "mistral",
-    encode: (hole) =>
-      tokenizer.start.concat(
-        suffix,
-        suffixes.encode(hole.suffix),
-        prefix,
-        prefixes.encodeJoined(textUpTo(hole), hole.typed),
-      ),
+  const [openings, continuations] = [
+    new EncodingCache(tokenizer),
+    new EncodingCache(tokenizer, { continuation: true }),
+  ];
+  const encode = (piece: Piece): readonly number[] => {
+    if (piece === "start") return tokenizer.start;
+    if ("marker" in piece) return [marker(piece.marker)!];
+    const cache = piece.continuation ? continuations : openings;
+    return piece.typed === undefined ? cache.encode(piece.text) : cache.encodeJoined(piece.text, piece.typed);
   };
+  return { name, encode: (hole) => new Array<number>().concat(...LAYOUTS[name](hole).map(encode)) };
 }
 
-function prefixOnly(tokenizer: Tokenizer): InfillFormat {
-  const cache = new EncodingCache(tokenizer);
-  return {
-    name: "prefix-only",
-    encode: (hole) => tokenizer.start.concat(cache.encodeJoined(textUpTo(hole), hole.typed)),
-  };
+export function chooseLayout(hasMarker: (spelling: string) => boolean, isCodestral: boolean): Layout {
+  if (QWEN_MARKERS.every(hasMarker)) return "qwen";
+  // Every Mistral vocabulary since v3 has the markers, but only Codestral learned to use them.
+  return isCodestral && Object.keys(V3_MARKERS).every(hasMarker) ? "mistral" : "prefix-only";
 }
 
 /** All that precedes the hole as one text, with Codestral's customary header on each file if there are several. */
@@ -88,20 +100,23 @@ export function fitPrompt(format: InfillFormat, hole: Hole, budget: number): num
   const untyped = { ...hole, typed: "" };
   const portion = Math.ceil(budget / 16);
   for (let room = portion; ; room += portion) {
-    const prompt = format.encode({ ...shrink(format, untyped, budget - room), typed: hole.typed });
+    const prompt = format.encode({
+      ...shrink(untyped, (it) => format.encode(it).length <= budget - room),
+      typed: hole.typed,
+    });
     if (prompt.length <= budget || room > budget) return prompt;
   }
 }
 
 /** Gives up other files first, then the most distant text. */
-function shrink(format: InfillFormat, hole: Hole, budget: number): Hole {
+export function shrink(hole: Hole, fits: (hole: Hole) => boolean): Hole {
   const { files, prefix, suffix } = hole;
-  if (format.encode(hole).length <= budget || (files.length === 0 && prefix === "" && suffix === "")) return hole;
-  if (files.length > 0) return shrink(format, { ...hole, files: files.slice(1) }, budget);
+  if (fits(hole) || (files.length === 0 && prefix === "" && suffix === "")) return hole;
+  if (files.length > 0) return shrink({ ...hole, files: files.slice(1) }, fits);
 
   // What precedes the cursor tells the model more, so it gets about three times the room.
   const nearer = prefix.length > 3 * suffix.length ? { prefix: laterHalf(prefix) } : { suffix: earlierHalf(suffix) };
-  return shrink(format, { ...hole, ...nearer }, budget);
+  return shrink({ ...hole, ...nearer }, fits);
 }
 
 /** Starts on a whole line if one begins near the cut, and otherwise, as in a minified file, on a whole character. */

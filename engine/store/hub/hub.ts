@@ -10,7 +10,7 @@ export interface HubFile {
   checksum: { kind: "sha256" | "git"; hex: string };
 }
 
-/** One repository on Hugging Face. Nothing else in Galerne touches the network. */
+/** One repository on Hugging Face. Nothing else in the engine touches the network. */
 export class Repository implements AsyncDisposable {
   private readonly agent: EnvHttpProxyAgent;
   private isTokenRefused: boolean = false;
