@@ -19,7 +19,6 @@ import { Transcript } from "./transcript.ts";
 
 /** Turns prompts into text on one device. */
 export class Decoder {
-  private readonly scheduler = new Scheduler();
   private readonly acceptance = new Acceptance();
   private readonly cost = new BatchCost();
   private readonly cache: PrefixCache;
@@ -33,6 +32,7 @@ export class Decoder {
     private readonly device: Device,
     tokenizer: Tokenizer,
     now: () => number = () => performance.now(),
+    private readonly scheduler: Scheduler = new Scheduler(),
   ) {
     const { sequences } = device.options;
     this.cache = new PrefixCache(sequences);

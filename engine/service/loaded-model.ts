@@ -1,6 +1,6 @@
 import prettyBytes from "pretty-bytes";
 import { Decoder } from "../decode/decoder.ts";
-import { CONCURRENT_JOBS } from "../decode/scheduler.ts";
+import { CONCURRENT_JOBS, type Scheduler } from "../decode/scheduler.ts";
 import type { Device, DeviceOptions } from "../device.ts";
 import { explain } from "../explain.ts";
 import { openGpu } from "../gpu/adapter.ts";
@@ -33,22 +33,35 @@ export interface LoadedModel {
   decoder: Decoder;
 }
 
-/** Refuses a bad file or one that cannot fit, and otherwise gives the function that loads it. */
-export async function prepareLoad(
-  request: LoadRequest,
-): Promise<(onProgress: (fraction: number) => void) => Promise<LoadedModel>> {
+export interface PreparedLoad {
+  /** The most memory that the model will take. */
+  bytes: number;
+  load: (onProgress: (fraction: number) => void) => Promise<LoadedModel>;
+}
+
+/** Refuses a bad file or one that cannot fit. */
+export async function prepareLoad(request: LoadRequest, scheduler: Scheduler): Promise<PreparedLoad> {
   const file = await ModelFile.open(request.path, request.name);
   const refuse = (error: unknown): never => {
     throw explain(`Cannot load ${request.name}`, error);
   };
   const options = await Promise.try(() => plan(file, request)).catch(refuse);
-  return (onProgress) => load(file, request.hardware.device, options, onProgress).catch(refuse);
+  return {
+    bytes: file.bytes + options.sequences * options.context * cacheBytes(file),
+    load: (onProgress) => load(file, request.hardware.device, options, scheduler, onProgress).catch(refuse),
+  };
+}
+
+/** What several models may take together. */
+export function usableBytes({ memoryBytes }: Hardware): number {
+  return COMFORTABLE_SHARE * memoryBytes;
 }
 
 async function load(
   file: ModelFile,
   kind: DeviceKind,
   options: DeviceOptions,
+  scheduler: Scheduler,
   onProgress: (fraction: number) => void,
 ): Promise<LoadedModel> {
   // Imported late, since loading llama.cpp's bindings takes a third of a second.
@@ -57,7 +70,7 @@ async function load(
     : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
   const tokenizer = new Tokenizer(file.vocabulary);
   const format = infillFormat(tokenizer, isCodestral(file.config));
-  return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer) };
+  return { kind, device, tokenizer, format, decoder: new Decoder(device, tokenizer, undefined, scheduler) };
 }
 
 /** With a long context, the GPU may be able to address fewer sequences than its memory would hold. */
@@ -73,13 +86,13 @@ async function loadOnGpu(
 }
 
 /** Refuses what cannot fit, before the system starts to swap or ends some other process. */
-export function plan({ config, bytes }: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
-  const { trainedContext, layers, kvHeads, headSize } = config as TransformerConfig;
+export function plan(file: ModelFile, { hardware, context: wanted }: LoadRequest): DeviceOptions {
+  const [{ bytes }, { trainedContext }] = [file, file.config];
   const context = wanted ?? Math.min(DEFAULT_CONTEXT, trainedContext);
   if (context > trainedContext) {
     throw new Error(`it was trained on ${trainedContext} tokens of context, not ${context}. Choose a smaller context`);
   }
-  const cacheBytesPerToken = 2 * layers * kvHeads * headSize * Float16Array.BYTES_PER_ELEMENT;
+  const cacheBytesPerToken = cacheBytes(file);
   const needed = bytes + CONCURRENT_JOBS * context * cacheBytesPerToken;
   if (needed > hardware.memoryBytes) {
     const has = `the ${hardware.device.toUpperCase()} has ${prettyBytes(hardware.memoryBytes)}`;
@@ -87,4 +100,9 @@ export function plan({ config, bytes }: ModelFile, { hardware, context: wanted }
   }
   const affordable = Math.floor((COMFORTABLE_SHARE * hardware.memoryBytes - bytes) / (context * cacheBytesPerToken));
   return { context, sequences: Math.max(CONCURRENT_JOBS, Math.min(MAX_SEQUENCES, affordable)) };
+}
+
+function cacheBytes({ config }: ModelFile): number {
+  const { layers, kvHeads, headSize } = config as TransformerConfig;
+  return 2 * layers * kvHeads * headSize * Float16Array.BYTES_PER_ELEMENT;
 }

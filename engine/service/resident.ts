@@ -1,0 +1,64 @@
+import type { LoadedModel } from "./loaded-model.ts";
+
+export interface Identity {
+  name: string;
+  path: string;
+  /** Changes when the file does. */
+  version: string;
+  /** Requests with the same key can share a loaded model. */
+  key: string;
+  /** The memory that is set aside for it. */
+  bytes: number;
+}
+
+/** A model that is in memory or on its way there, and the jobs that keep it there. */
+export class Resident {
+  private model?: LoadedModel;
+  private loadFailed: boolean = false;
+  private readonly jobs = new Set<Promise<unknown>>();
+  private readonly idle: NodeJS.Timeout;
+
+  constructor(
+    readonly identity: Identity,
+    private readonly loading: Promise<LoadedModel>,
+    idleMs: number,
+    onIdle: () => void,
+  ) {
+    this.idle = setTimeout(onIdle, idleMs).unref();
+    loading.then(
+      (model) => {
+        this.model = model;
+        console.log(`Loaded ${identity.name} on the ${model.kind}`);
+      },
+      () => (this.loadFailed = true),
+    );
+  }
+
+  get isBusy(): boolean {
+    return this.jobs.size > 0;
+  }
+
+  get hasFailed(): boolean {
+    return this.loadFailed || this.model?.device.failure !== undefined;
+  }
+
+  run<T>(job: (model: LoadedModel) => Promise<T>): Promise<T> {
+    const running = this.loading.then(job).finally(() => {
+      this.jobs.delete(running);
+      this.idle.refresh();
+    });
+    this.jobs.add(running);
+    return running;
+  }
+
+  async jobsEnded(): Promise<void> {
+    await Promise.allSettled(this.jobs);
+  }
+
+  async dispose(): Promise<void> {
+    clearTimeout(this.idle);
+    if (!this.model) return;
+    await this.model.device.dispose();
+    console.log(`Freed ${this.identity.name}`);
+  }
+}
