@@ -72,7 +72,7 @@ async function askGalerne({ provider, context, budget }: Galerne, task: Task): P
   const completer = new Completer(provider, context, budget, { mayWorkAhead: () => false });
   await completer.prepare(cursor);
   const answer = toAnswer(await completer.suggest(cursor, {}));
-  completer.dispose();
+  completer.stop();
   context.close(cursor.path);
   return answer;
 }

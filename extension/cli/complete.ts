@@ -50,7 +50,7 @@ async function completeOnce(
     await within(INDEX_PATIENCE_MS, context.setRoots(cursor.root === undefined ? [] : [cursor.root]));
     return await completer.suggest(cursor, { manual: true });
   } finally {
-    completer.dispose();
+    completer.stop();
     context.dispose();
   }
 }

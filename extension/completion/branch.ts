@@ -1,6 +1,7 @@
 import type { Generation, Hole, Usage } from "../../engine/service/protocol.ts";
 import type { Provider, Request } from "../providers/provider.ts";
 import { judgeBlock, judgeLine, type Block, type Token, type Verdict } from "./stop-rules.ts";
+import { SUPERSEDED } from "./superseded.ts";
 
 const MAX_TOKENS = { line: 64, block: 256 };
 
@@ -62,7 +63,7 @@ export class Branch {
           this.tokens.push(token);
           this.text += token.text;
           [this.usage, this.ms] = [token.usage, performance.now() - started];
-          if (this.verdict(given, least)) this.running.abort();
+          if (this.verdict(given, least)) this.running.abort(SUPERSEDED);
           this.notify();
         },
         this.running.signal,
@@ -71,13 +72,13 @@ export class Branch {
     } catch (error) {
       if (this.isRunning) this.error = error as Error;
     }
-    this.running.abort();
+    this.running.abort(SUPERSEDED);
     this.notify();
   }
 
   cancel(): void {
     this.wasCancelled ||= this.isRunning;
-    this.running.abort();
+    this.running.abort(SUPERSEDED);
     this.notify();
   }
 

@@ -7,7 +7,7 @@ import { splitLine, textFrom, type Cursor } from "./cursor.ts";
 import { applyFilters } from "./filters/all.ts";
 import { guidanceAt, type Guidance } from "./guidance.ts";
 import { Lookahead } from "./lookahead.ts";
-import { whyRefused } from "./refusal.ts";
+import { Refusals } from "./refusal.ts";
 import type { Site } from "./site.ts";
 import { Sites } from "./sites.ts";
 import { restoreTabs, withSpaces } from "./tabs.ts";
@@ -28,6 +28,7 @@ export interface CompleterOptions {
 
 /** Answers keystrokes: from a branch that the model has written already if one fits, and otherwise from a new one. */
 export class Completer {
+  private readonly refusals = new Refusals();
   private readonly sites: Sites;
   private readonly lookahead: Lookahead;
   private readonly least: number;
@@ -44,7 +45,7 @@ export class Completer {
   ) {
     this.least = options.off?.includes("silence") ? 0 : LEAST_CONFIDENCE;
     this.sites = new Sites(context, budget, options.without);
-    this.lookahead = new Lookahead(provider, this.sites, this.least, options.mayWorkAhead);
+    this.lookahead = new Lookahead(provider, this.sites, this.refusals, this.least, options.mayWorkAhead);
   }
 
   /** Aborting `signal` only stops the wait. The model goes on until a later call has no use for what it is writing. */
@@ -90,8 +91,8 @@ export class Completer {
     return this.lookahead.prepare(cursor);
   }
 
-  /** Stops all work. The completer can still be used. */
-  dispose(): void {
+  /** Stops all work until the next call. */
+  stop(): void {
     this.lookahead.stop();
   }
 
@@ -103,7 +104,7 @@ export class Completer {
     signal: AbortSignal | undefined,
   ): Promise<{ cursor: Cursor; site: Site; branch: Branch; guidance: Guidance; isNew: boolean } | string> {
     signal?.throwIfAborted();
-    const refusal = await whyRefused(original);
+    const refusal = await this.refusals.why(original);
     if (refusal) return refusal;
     const [site, guidance] = await Promise.all([
       this.sites.at(original, patienceMs, this.options.mayWorkAhead?.() ?? true),

@@ -2,9 +2,10 @@ import type { Provider } from "../providers/provider.ts";
 import { Branch } from "./branch.ts";
 import type { Cursor } from "./cursor.ts";
 import { forecast } from "./forecast.ts";
-import { whyRefused } from "./refusal.ts";
+import type { Refusals } from "./refusal.ts";
 import type { Site } from "./site.ts";
 import type { Sites } from "./sites.ts";
+import { SUPERSEDED } from "./superseded.ts";
 import { withSpaces } from "./tabs.ts";
 
 /** How long the cursor must stay put to be at rest. */
@@ -25,13 +26,14 @@ export class Lookahead {
   constructor(
     private readonly provider: Provider,
     private readonly sites: Sites,
+    private readonly refusals: Refusals,
     private readonly least: number,
     private readonly isAllowed: () => boolean = () => true,
   ) {}
 
   typed(cursor: Cursor): void {
     this.lastKey = Date.now();
-    this.prefilling.abort();
+    this.prefilling.abort(SUPERSEDED);
     this.restLater(cursor, REST_MS.afterKey);
   }
 
@@ -43,7 +45,7 @@ export class Lookahead {
   /** Cancels whatever else the engine is doing. */
   yieldTo(branch: Branch | undefined): void {
     this.plan = undefined;
-    this.prefilling.abort();
+    this.prefilling.abort(SUPERSEDED);
     this.growing?.cancel();
     this.growing = branch;
   }
@@ -71,9 +73,9 @@ export class Lookahead {
 
   /** The site goes on with its old frame until the new one is computed, so no keystroke waits for the change. */
   async prepare(cursor: Cursor): Promise<void> {
-    this.prefilling.abort();
+    this.prefilling.abort(SUPERSEDED);
     const { signal } = (this.prefilling = new AbortController());
-    if (await whyRefused(cursor)) return;
+    if (await this.refusals.whyNow(cursor)) return;
     const { site, frame } = await this.sites.review(cursor, signal);
     await this.quiet();
     signal.throwIfAborted();

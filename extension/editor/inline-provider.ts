@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { BUDGETS } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
 import { Power } from "../completion/power.ts";
+import { SUPERSEDED } from "../completion/superseded.ts";
 import { silence, type Completion } from "../completion/trace.ts";
 import type { ActiveModel } from "./active-model.ts";
 import type { ContextMirror } from "./context-mirror.ts";
@@ -44,7 +45,7 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
   ): Promise<vscode.InlineCompletionItem[]> {
     const started = performance.now();
     const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
+    token.onCancellationRequested(() => cancel.abort(SUPERSEDED));
     // Beside the suggest widget, VS Code shows only what continues the widget's choice.
     this.widget = selectedCompletionInfo;
     const pending = selectedCompletionInfo ?? nothingAt(position);
@@ -64,7 +65,7 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
   }
 
   private forget(): void {
-    this.current?.completer.dispose();
+    this.current?.completer.stop();
     this.current = undefined;
   }
 
@@ -73,8 +74,8 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
     if (editor !== vscode.window.activeTextEditor) return;
     const wasEdited = this.lastEdit?.document === document && performance.now() - this.lastEdit.at < SAME_ACTION_MS;
     this.lastEdit = undefined;
-    if (!isCompletable(document) || !selection.isEmpty || !this.isAutomatic(document)) {
-      this.current?.completer.dispose();
+    if (!isCompletable(document) || !selection.isEmpty || !this.switches.isAutomatic(document)) {
+      this.current?.completer.stop();
     } else if (!wasEdited) {
       this.current?.completer.moved(cursorAfter(document, nothingAt(selection.active)));
     } else if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) {
@@ -112,17 +113,11 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
     if (this.current?.choice !== choice) {
       this.forget();
       const mayWorkAhead = (): boolean =>
-        !this.power.isOnBattery && this.isAutomatic(vscode.window.activeTextEditor?.document);
+        !this.power.isOnBattery && this.switches.isAutomatic(vscode.window.activeTextEditor?.document);
       const budget = BUDGETS[this.model.state.survey!.device];
       this.current = { choice, completer: new Completer(this.model, this.mirror.context, budget, { mayWorkAhead }) };
     }
     return this.current.completer;
-  }
-
-  /** Whether VS Code will ask without being told to. */
-  private isAutomatic(document: vscode.TextDocument | undefined): boolean {
-    const editorAsks = vscode.workspace.getConfiguration("editor.inlineSuggest", document).get("enabled", true);
-    return editorAsks && !this.switches.whyOff(document);
   }
 }
 

@@ -5,11 +5,16 @@ const SNOOZE_MINUTES = 30;
 /** The user's ways to turn completions off: for a language, for all of them, or for a while. */
 export class Switches implements vscode.Disposable {
   private snooze?: NodeJS.Timeout;
+  /** Those of the last document, since reading a setting copies all of its section. */
+  private settings?: { document?: vscode.TextDocument; language?: string; isEnabled: boolean; editorAsks: boolean };
   private readonly subscriptions: vscode.Disposable;
 
   /** `onChange` is told why completions are off in the active editor, if they are. */
   constructor(private readonly onChange: (reason: string | undefined) => void) {
-    const report = (): void => this.report();
+    const report = (): void => {
+      this.settings = undefined;
+      this.report();
+    };
     this.subscriptions = vscode.Disposable.from(
       vscode.window.onDidChangeActiveTextEditor(report),
       vscode.workspace.onDidChangeConfiguration(report),
@@ -22,7 +27,12 @@ export class Switches implements vscode.Disposable {
   }
 
   isEnabled(document: vscode.TextDocument | undefined): boolean {
-    return vscode.workspace.getConfiguration("galerne", document).get("enabled", true);
+    return this.settingsFor(document).isEnabled;
+  }
+
+  /** Whether VS Code will ask without being told to, and be answered. */
+  isAutomatic(document: vscode.TextDocument | undefined): boolean {
+    return this.settingsFor(document).editorAsks && !this.whyOff(document);
   }
 
   whyOff(document: vscode.TextDocument | undefined): string | undefined {
@@ -50,6 +60,20 @@ export class Switches implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.snooze);
     this.subscriptions.dispose();
+  }
+
+  private settingsFor(document: vscode.TextDocument | undefined): NonNullable<Switches["settings"]> {
+    const language = document?.languageId;
+    if (this.settings && this.settings.document === document && this.settings.language === language)
+      return this.settings;
+    const isOn = (section: string): boolean =>
+      vscode.workspace.getConfiguration(section, document).get("enabled", true);
+    return (this.settings = {
+      document,
+      language,
+      isEnabled: isOn("galerne"),
+      editorAsks: isOn("editor.inlineSuggest"),
+    });
   }
 
   private report(): void {

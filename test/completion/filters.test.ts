@@ -8,7 +8,7 @@ async function outcome(marked, output, finish) {
   const cursor = cursorIn(marked);
   const { completer } = scriptedCompleter(() => ({ output, finish }), { mayWorkAhead: () => false });
   const { text, replaces, reason } = await completer.suggest(cursor);
-  completer.dispose();
+  completer.stop();
   const line = cursor.lines[cursor.line];
   return reason ?? line.slice(0, cursor.column) + text + line.slice(cursor.column + replaces);
 }

@@ -188,7 +188,7 @@ test("whatever is typed, deleted and waited for, the prompt is the text and a su
         if (suggestion.trace.origin === "model") expect(text.startsWith(textOf(needed().at(-1)))).toBe(true);
         expect(suggestion.text?.trimStart() ?? "").toBe(model(text).split("\n")[0].trimStart());
       }
-      completer.dispose();
+      completer.stop();
     }),
     { seed: 2, numRuns: 300 },
   );

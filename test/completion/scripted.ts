@@ -27,6 +27,6 @@ export function scriptedCompleter(script, { context, ...options } = {}) {
   };
   const known = { snippets: async () => [], surroundings: async () => ({}), ...context };
   const completer = new Completer(provider, known, BUDGETS.gpu, options);
-  onTestFinished(() => completer.dispose());
+  onTestFinished(() => completer.stop());
   return { completer, requests, needed: () => requests.filter(({ ahead }) => !ahead) };
 }

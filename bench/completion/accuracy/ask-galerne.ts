@@ -57,7 +57,7 @@ export async function askGalerne(
       });
       await completer.prepare(await show(cursors[0]!.column));
       (answers[name] ??= []).push(toAnswer(await completer.suggest(await show(column), {})));
-      completer.dispose();
+      completer.stop();
     }
   }
   for (const { path } of [file, ...tabs]) context.close(path);

@@ -45,7 +45,7 @@ export function galerneClient({ provider, context, budget }: Galerne): Client {
     edit: (path, edit) => context.edit(path, [edit]),
     moved: (cursor) => completer.moved(cursor),
     suggest: async (cursor, signal) => toAnswer(await completer.suggest(cursor, { signal })),
-    dispose: () => completer.dispose(),
+    dispose: () => completer.stop(),
   };
 }
 
