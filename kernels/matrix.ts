@@ -76,7 +76,7 @@ export class Matrix {
     const { planes, bytes } = rowLayout(format, this.columns);
     const { decoder, constants } = FORMATS[format];
     return {
-      sources: [spanSource, decoder],
+      sources: [spanSource, ...decoder],
       constants: { ...constants, ...planes, ROW_BYTES: bytes, COLUMNS: this.columns, FIRST_ROW: firstRow, ROWS: rows },
     };
   }

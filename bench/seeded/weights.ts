@@ -12,12 +12,23 @@ const FACTORS: Record<Quantized, [offset: number, value: number][]> = {
   Q8_0: [[0, 1 / 128]],
   Q4_0: [[0, 1 / 8]],
   Q5_0: [[0, 1 / 16]],
-  Q4_K: [
-    [0, 1 / 400],
-    [2, 7.5 / 400],
-  ],
+  Q4_1: scaleAndOffset(0, 1 / 8, -7.5),
+  Q5_1: scaleAndOffset(0, 1 / 16, -15.5),
+  Q2_K: scaleAndOffset(80, 1 / 20, 1.5),
+  Q3_K: [[108, 1 / 80]],
+  Q4_K: scaleAndOffset(0, 1 / 400, 7.5),
+  Q5_K: scaleAndOffset(0, 1 / 800, 15.5),
   Q6_K: [[208, 1 / 2400]],
+  IQ4_NL: [[0, 1 / 128]],
+  IQ4_XS: [[0, 1 / 2400]],
 };
+
+function scaleAndOffset(at: number, scale: number, ratio: number): [offset: number, value: number][] {
+  return [
+    [at, scale],
+    [at + 2, ratio * scale],
+  ];
+}
 
 /** `count` random weights in GGUF's layout, each within about `spread` of zero. */
 export function randomWeights(random: Random, format: FormatName, count: number, spread: number): Uint8Array {

@@ -47,6 +47,13 @@ fn byte_field(bytes: vec4u, shift: u32, mask: u32) -> vec4u {
   return (bytes >> vec4u(shift)) & vec4u(mask * 0x01010101);
 }
 
+// A span's share of a plane with `bits` bits to a weight, as the K types pack them: the lowest bits of 32 bytes are
+// 32 weights', the next bits of the same bytes the next 32 weights', and so on.
+fn k_field(plane: u32, span: u32, bits: u32) -> vec4u {
+  let bit = span / 2 * bits;
+  return byte_field(load_16_bytes(plane + bit / 8 * 32 + span % 2 * 16), bit % 8, (1u << bits) - 1);
+}
+
 fn unsigned_bytes(bytes: vec4u) -> mat4x4f {
   return mat4x4f(
     vec4f(unpack4xU8(bytes.x)),

@@ -8,7 +8,7 @@ from golden_file import write_golden
 from llama_tools import gguf
 
 WEIGHTS = 512
-TYPES = ["F16", "BF16", "Q8_0", "Q4_0", "Q5_0", "Q4_K", "Q6_K"]
+TYPES = "F16 BF16 Q8_0 Q4_0 Q5_0 Q4_K Q6_K Q4_1 Q5_1 Q2_K Q3_K Q5_K IQ4_NL IQ4_XS".split()
 
 
 def write_quants() -> None:
