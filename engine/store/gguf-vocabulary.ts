@@ -4,6 +4,7 @@ import type { Vocabulary } from "../text/vocabulary.ts";
 import { quoted, readKeys } from "./gguf-keys.ts";
 import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
+import { isTekken, withTrueEnds } from "./vocabulary-repairs.ts";
 
 const PREFIX = "tokenizer.ggml.";
 const CHAT_TEMPLATE = "tokenizer.chat_template";
@@ -36,10 +37,12 @@ export function readVocabulary(metadata: Metadata): Vocabulary {
     chatTemplate: z.string().optional().catch(undefined).parse(metadata[CHAT_TEMPLATE]),
   };
   if (keys.model === "llama") {
-    return { kind: "sentencepiece", ...common, scores: keys.scores, addSpace: keys.add_space_prefix };
+    return withTrueEnds({ kind: "sentencepiece", ...common, scores: keys.scores, addSpace: keys.add_space_prefix });
   }
-  if (keys.model === "gpt2" && SPLITTERS.has(keys.pre)) {
-    return { kind: "byte-pair", ...common, splitter: keys.pre, merges: keys.merges };
+  // Ollama's older files name no splitter, and `pixtral` marks a tokenizer.json that had the wrong pattern.
+  const splitter = ["default", "pixtral"].includes(keys.pre) && isTekken(keys.tokens) ? "tekken" : keys.pre;
+  if (keys.model === "gpt2" && SPLITTERS.has(splitter)) {
+    return withTrueEnds({ kind: "byte-pair", ...common, splitter, merges: keys.merges });
   }
   const known = ["SentencePiece", ...SPLITTERS.keys()].join(", ");
   const name = quoted(`${keys.model}/${keys.pre}`);

@@ -4,8 +4,9 @@ import type { Vocabulary } from "../text/vocabulary.ts";
 import { readParts, readSplit, type GgufPart } from "./gguf-parts.ts";
 import { readGguf } from "./gguf-reader.ts";
 import { readVocabulary } from "./gguf-vocabulary.ts";
+import { llamaCppObstacle } from "./llama-cpp-obstacle.ts";
 import { readArchitecture, readConfig, type ModelConfig } from "./model-config.ts";
-import { EXPERT_TENSOR, expertName, indexTensors, VISION_TENSOR } from "./tensor-index.ts";
+import { expertName, indexTensors } from "./tensor-index.ts";
 
 /** A GGUF file that is whole and that Galerne can run. No device sees a file that has not passed through here. */
 export class ModelFile {
@@ -15,7 +16,7 @@ export class ModelFile {
   readonly bytes: number;
   readonly vocabulary: Vocabulary;
   readonly config: ModelConfig;
-  /** Why llama.cpp cannot load the file, and the remedy. Our own kernels can run it all the same. */
+  /** Why llama.cpp cannot run the file, and the remedy. Our own kernels can run it all the same. */
   readonly llamaCppObstacle?: string;
   private readonly tensors: Map<string, RowSource>;
 
@@ -48,7 +49,7 @@ export class ModelFile {
     this.vocabulary = readVocabulary(metadata);
     this.config = readConfig(metadata, this.vocabulary.pieces.length);
     this.tensors = indexTensors(parts, this.config, morePending);
-    this.llamaCppObstacle = llamaCppObstacle(parts.flatMap(({ tensors }) => [...tensors.keys()]));
+    this.llamaCppObstacle = llamaCppObstacle(parts, this.config);
   }
 
   has(name: string): boolean {
@@ -71,14 +72,5 @@ export class ModelFile {
       const rows = stacked.rows / count;
       return { ...stacked, rows, read: (first, length) => stacked.read(expert * rows + first, length) };
     });
-  }
-}
-
-function llamaCppObstacle(names: string[]): string | undefined {
-  if (names.some((name) => EXPERT_TENSOR.test(name))) {
-    return "its experts are in an old layout, which runs only on a GPU. Choose a GGUF file made since April 2024";
-  }
-  if (names.some((name) => VISION_TENSOR.test(name))) {
-    return "it holds an image encoder too, and so runs only on a GPU. Choose a GGUF file of the text model alone";
   }
 }

@@ -15,6 +15,7 @@ const scalingKeys = z.object({
   "rope.scaling.yarn_beta_slow": positive,
   "rope.scaling.yarn_log_multiplier": z.number().optional(),
   "rope.scaling.yarn_attn_factor": positive,
+  "rope.scaling.attn_factor": z.number().positive().default(1),
   "rope.scaling.yarn_truncate": z.boolean().default(true),
   "attention.temperature_scale": nonnegative,
   // Ollama's older spellings.
@@ -32,7 +33,7 @@ export function yarnGain(factor: number, mscaleAllDim: number, mscale: number = 
 
 export function readRopeScaling(
   metadata: Metadata,
-  { architecture, layers, trainedContext }: TransformerConfig,
+  { architecture, trainedContext }: TransformerConfig,
 ): Pick<TransformerConfig, "yarn" | "queryScaling"> {
   const keys = readKeys(metadata, `${architecture}.`, scalingKeys, "its metadata");
   const type = keys["rope.scaling.type"];
@@ -44,15 +45,13 @@ export function readRopeScaling(
 
   const originalContext = keys["rope.scaling.original_context_length"] ?? trainedContext;
   const beta = keys["attention.temperature_scale"] ?? keys["rope.scaling_beta"];
-  // Until May 2026, llama.cpp's converter wrote 1 for Devstral 2, which switches off a gain that the model needs.
-  const isDevstral2 = layers === 88 && factor === 64;
   const mscaleAllDim = keys["rope.scaling.yarn_log_multiplier"] ?? keys["rope.scaling.mscale_all_dim"] ?? 0;
   const yarn = {
     factor,
     originalContext,
     betaFast: keys["rope.scaling.yarn_beta_fast"] ?? keys["rope.scaling.beta_fast"] ?? 32,
     betaSlow: keys["rope.scaling.yarn_beta_slow"] ?? keys["rope.scaling.beta_slow"] ?? 1,
-    gain: keys["rope.scaling.yarn_attn_factor"] ?? yarnGain(factor, isDevstral2 ? 0 : mscaleAllDim),
+    gain: (keys["rope.scaling.yarn_attn_factor"] ?? yarnGain(factor, mscaleAllDim)) * keys["rope.scaling.attn_factor"],
   };
   return { yarn: factor === 1 ? undefined : yarn, queryScaling: beta ? { beta, originalContext } : undefined };
 }

@@ -3,7 +3,7 @@ import { commonKeys, readKeys, refuseFeatures, size } from "./gguf-keys.ts";
 import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
 import type { TransformerConfig } from "./model-config.ts";
-import { readRopeScaling, ropeScalingKeys } from "./rope-scaling.ts";
+import { readRopeScaling, ropeScalingKeys, yarnGain } from "./rope-scaling.ts";
 
 const MAX_EXPERTS = 256;
 const MISTRAL_V01_WINDOW = 4096;
@@ -49,10 +49,14 @@ export function readTransformerConfig(
     "a width that is no multiple of 16": width % 16 !== 0 || feedForward % 16 !== 0,
   });
   const window = keys["attention.sliding_window"] ?? (isMistralV01(config) ? MISTRAL_V01_WINDOW : 0);
+  const { yarn, queryScaling } = readRopeScaling(metadata, config);
+  // Until May 2026, llama.cpp's converter switched off a gain that Devstral 2 and Mistral Medium 3.5 need.
+  if (config.layers === 88 && yarn?.factor === 64 && yarn.gain === 1) yarn.gain = yarnGain(yarn.factor, 0);
   return {
     ...config,
     window: window > 0 && window < trainedContext ? window : undefined,
-    ...readRopeScaling(metadata, config),
+    yarn,
+    queryScaling,
   };
 }
 

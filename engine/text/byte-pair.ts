@@ -10,6 +10,11 @@ for (let byte = 0, spare = 256; byte < 256; byte++) {
 }
 const BYTE_OF = new Map(ALPHABET.map((letter, byte) => [letter, String.fromCharCode(byte)]));
 
+/** The piece that stands for these bytes. */
+export function spellBytes(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => ALPHABET[byte]!).join("");
+}
+
 /** Byte-level BPE, as in GPT-2, Qwen, SmolLM and Mistral's Tekken. */
 export function bytePair(vocabulary: BytePairVocabulary): Encoding {
   const splitter = SPLITTERS.get(vocabulary.splitter)!;

@@ -26,6 +26,8 @@ describe.each(FORMAT_NAMES.filter((name) => name !== "F32"))("llama.cpp's gguf p
     const matrix = await uploaded(gpu, rowsInMemory(format, 1, expected.length, bytes));
     const op = await embed(gpu, batch, matrix, gpu.upload("ids", Uint32Array.of(0)), output);
     batch.set({ tokens: 1 });
-    await expect(expectOutput(gpu, op(), output, expected, 0)).resolves.toBeUndefined();
+    // WebGPU may flush a subnormal to zero, and BF16 has some.
+    const tolerance = 2 ** -126 / Math.max(...expected.map(Math.abs));
+    await expect(expectOutput(gpu, op(), output, expected, tolerance)).resolves.toBeUndefined();
   });
 });

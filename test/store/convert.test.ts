@@ -5,8 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, describe, expect, test } from "vitest";
+import { NATIVE } from "../../engine/store/convert/checkpoint-files.ts";
 import { checkpointFiles, convertCheckpoint, describeCheckpoint } from "../../engine/store/convert/convert.ts";
 import { toQ8_0 } from "../../engine/store/convert/quantize.ts";
+import { storedRows } from "../../engine/store/convert/stored-rows.ts";
 import { readFloats } from "../../engine/store/floats.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { SPLITTERS } from "../../engine/text/splitters.ts";
@@ -118,6 +120,17 @@ const configured = (keys) => ({ "config.json": { ...CONFIG, ...keys } });
 const tokenizing = (keys) => ({ "tokenizer.json": { ...TOKENIZER, ...keys } });
 const weights = (content) => ({ "model.safetensors": content });
 const sentencePiece = (content) => ({ "tokenizer.json": undefined, "tokenizer.model": content });
+const PARAMS = { dim: 32, n_layers: 1, hidden_dim: 48, n_heads: 2, n_kv_heads: 1, vocab_size: 8, norm_eps: 1e-5 };
+const native = (keys) => ({ "config.json": undefined, "params.json": { ...PARAMS, ...keys } });
+const tekken = (keys = {}) => ({
+  "tekken.json": {
+    config: {
+      pattern: SPLITTERS.get("tekken").patterns[0],
+      ...{ version: "v7", default_vocab_size: 1256, default_num_special_tokens: 1000, ...keys },
+    },
+    vocab: Array.from({ length: 256 }, (_, byte) => ({ token_bytes: Buffer.of(byte).toString("base64") })),
+  },
+});
 const described = (changes) => describeCheckpoint(checkpoint({ ...changes, ...weights(undefined) }));
 
 async function converted(changes, name) {
@@ -146,9 +159,22 @@ describe("the files that conversion needs", () => {
     expect(checkpointFiles([...names, "model.safetensors"]).weights).toEqual(["model.safetensors"]);
   });
 
+  test("are those of one layout", () => {
+    const shared = ["tekken.json", "chat_template.jinja"];
+    const names = ["params.json", "consolidated.safetensors", "config.json", ...shared];
+    expect(checkpointFiles([...names, FIRST, SECOND])).toEqual({
+      description: ["config.json", ...shared],
+      weights: [FIRST, SECOND],
+    });
+    expect(checkpointFiles(names)).toEqual({
+      description: ["params.json", ...shared],
+      weights: ["consolidated.safetensors"],
+    });
+  });
+
   test.each([
     [["tokenizer.json", "model.safetensors"], "no config.json"],
-    [["config.json", "vocab.json", "model.safetensors"], "no tokenizer.json or tokenizer.model"],
+    [["config.json", "vocab.json", "model.safetensors"], "no tokenizer.json, tokenizer.model or tekken.json"],
     [["config.json", "tokenizer.json", "pytorch_model.bin"], "no model.safetensors"],
     [["adapter_config.json", "tokenizer.json", "adapter_model.safetensors"], "it is an adapter"],
   ])("are not all among %j", (names, reason) => expect(() => checkpointFiles(names)).toThrow(reason));
@@ -175,6 +201,12 @@ describe("the result is the same", () => {
       "from shards with no index": { ...SHARDED, [INDEX]: undefined },
       "beside a shard of an earlier save": { ...SHARDED, ...STALE_SHARD },
       "with saved RoPE frequencies": weights(safetensors([...TENSORS, [`${LAYER}self_attn.rotary_emb.inv_freq`, [8]]])),
+      "beside an image encoder": weights(
+        safetensors([
+          ...TENSORS.map(([name, shape]) => [name.replace("model.", "model.language_model."), shape]),
+          ["model.vision_tower.ln_pre.weight", [8]],
+        ]),
+      ),
       "with merges as strings": tokenizing({ model: { ...TOKENIZER.model, merges: ["a b"] } }),
       "with the path that it was saved from": configured({ _name_or_path: "/models/codestral" }),
       "with a BOM and CRLF": {
@@ -198,15 +230,112 @@ describe("the description", () => {
     [{ _name_or_path: "mistralai/Codestral-22B-v0.1" }, { name: "Codestral-22B-v0.1" }],
     [
       { model_type: "mistral", sliding_window: 512 },
-      { architecture: "llama", trainedContext: 512 },
+      { architecture: "llama", window: 512, trainedContext: 8192 },
     ],
-    [{ model_type: "mistral", sliding_window: null }, { trainedContext: 8192 }],
-    [{ model_type: "mistral" }, { trainedContext: 4096 }],
-    [{ ...qwenWindow, use_sliding_window: false }, { trainedContext: 8192 }],
-    [{ ...qwenWindow, use_sliding_window: true }, { trainedContext: 512 }],
-    [{ ...qwenWindow, use_sliding_window: true, max_window_layers: 1 }, { trainedContext: 8192 }],
+    [{ model_type: "mistral", sliding_window: null }, { window: undefined }],
+    [{ model_type: "mistral" }, { window: 4096 }],
+    [{ model_type: "mixtral" }, { window: undefined, ropeBase: 1e6, experts: { count: 8, used: 2 } }],
+    [
+      { model_type: "ministral", num_hidden_layers: 2, layer_types: ["full_attention", "sliding_attention"] },
+      { window: undefined, trainedContext: 4096 },
+    ],
+    [
+      {
+        model_type: "mistral3",
+        text_config: { ...CONFIG, model_type: undefined, sliding_window: null, rope_theta: 1e9 },
+      },
+      { architecture: "llama", ropeBase: 1e9 },
+    ],
+    [
+      { rope_scaling: { type: "yarn", factor: 4, original_max_position_embeddings: 2048, attention_factor: 1.25 } },
+      { architecture: "mistral3", yarn: { factor: 4, originalContext: 2048, betaFast: 32, betaSlow: 1, gain: 1.25 } },
+    ],
+    [{ ...qwenWindow, use_sliding_window: false }, { window: undefined }],
+    [{ ...qwenWindow, use_sliding_window: true }, { window: 512 }],
+    [
+      { ...qwenWindow, use_sliding_window: true, max_window_layers: 1 },
+      { window: undefined, trainedContext: 8192 },
+    ],
   ])("of %j has %j", async (keys, expected) =>
     expect((await described(configured(keys))).config).toMatchObject(expected),
+  );
+
+  test.each([
+    [{ sliding_window: 4096 }, { window: 4096, ropeBase: 1e4, trainedContext: 32_768 }],
+    [
+      { sliding_window: "4096", rope_theta: 1e6 },
+      { window: 4096, ropeBase: 1e6 },
+    ],
+    [
+      { sliding_window: [null, 2048], rope_theta: 1e8 },
+      { window: undefined, trainedContext: 2048 },
+    ],
+    [{ moe: { num_experts: 4, num_experts_per_tok: 3 } }, { experts: { count: 4, used: 3 }, ropeBase: 1e6 }],
+    [
+      { model_type: "mamba", n_groups: 1 },
+      { architecture: "mamba2", inner: 64, heads: 1, stateSize: 128 },
+    ],
+  ])("of the params.json %j has %j", async (keys, expected) =>
+    expect((await described(native(keys))).config).toMatchObject(expected),
+  );
+
+  test("reads Python's bare Infinity, and leaves the word alone in a string", async () => {
+    const keys = {
+      ...CONFIG,
+      model_type: "mamba2",
+      n_groups: 1,
+      _name_or_path: "a/Infinity",
+      time_step_limit: [0, "?"],
+    };
+    const { config } = await described({ "config.json": JSON.stringify(keys).replace('"?"', "Infinity") });
+    expect(config).toMatchObject({ architecture: "mamba2", name: "Infinity" });
+  });
+
+  test("takes tekken.json over stale names, but lets a fine-tune name a spare token", async () => {
+    const added_tokens = [
+      { id: 3, content: "<SPECIAL_3>", special: true },
+      { id: 20, content: "<|im_start|>", special: true },
+    ];
+    const { vocabulary } = await described({
+      ...configured({ vocab_size: 1257 }),
+      ...tekken(),
+      ...tokenizing({ added_tokens }),
+    });
+    expect(vocabulary).toMatchObject({ splitter: "tekken", bos: 1, eos: 2, chatTemplate: "mistral-v7-tekken" });
+    expect([3, 20, 1097, 1256].map((id) => vocabulary.pieces[id])).toEqual([
+      "[INST]",
+      "<|im_start|>",
+      "a",
+      "[PAD1256]",
+    ]);
+  });
+
+  test("gives Tekken its own pattern when tokenizer.json has Llama 3's", async () => {
+    const split = { type: "Split", pattern: { Regex: SPLITTERS.get("llama-bpe").patterns[0] }, behavior: "Isolated" };
+    const { vocabulary } = await described({
+      ...configured({ vocab_size: 1001 }),
+      ...tokenizing({
+        pre_tokenizer: { type: "Sequence", pretokenizers: [split, { ...BYTE_LEVEL, use_regex: false }] },
+        model: { vocab: { "[INST]": 3, "\u0100": 1000 } },
+      }),
+    });
+    expect(vocabulary).toMatchObject({ splitter: "tekken" });
+  });
+
+  test.each([
+    { "chat_template.jinja": "wanted", "tokenizer_config.json": { chat_template: "older" } },
+    { "tokenizer_config.json": { chat_template: "wanted" }, "chat_template.json": { chat_template: "older" } },
+    {
+      "tokenizer_config.json": {
+        chat_template: [
+          { name: "tool_use", template: "other" },
+          { name: "default", template: "wanted" },
+        ],
+      },
+    },
+    { "chat_template.json": { chat_template: "wanted" } },
+  ])("finds the chat template, case %#", async (files) =>
+    expect((await described(files)).vocabulary.chatTemplate).toBe("wanted"),
   );
 
   test("types added tokens, pads the vocabulary and finds its ends", async () => {
@@ -272,10 +401,17 @@ test.each([
   ['"LlamaForSequenceClassification"', configured({ architectures: ["LlamaForSequenceClassification"] })],
   ["RoPE scaling", configured({ rope_scaling: { type: "linear", factor: 4 } })],
   ["RoPE scaling", configured({ rope_scaling: { rope_type: "llama3", factor: 8 } })],
-  ["RoPE scaling", configured({ rope_parameters: { rope_type: "yarn", rope_theta: 1e6 } })],
+  ["YaRN without a factor", configured({ rope_parameters: { rope_type: "yarn", rope_theta: 1e6 } })],
   ["RoPE that differs between layers", configured({ rope_parameters: { full_attention: { rope_theta: 1e6 } } })],
   ["RoPE over part of a head", configured({ partial_rotary_factor: 0.5 })],
   ["quantized already", configured({ quantization_config: { quant_method: "awq" } })],
+  ["quantized already", configured({ quantization_config: { quant_method: "fp8", weight_block_size: [128, 128] } })],
+  ['"mistral4", is unknown', configured({ model_type: "mistral3", text_config: { model_type: "mistral4" } })],
+  ["latent attention", native({ kv_lora_rank: 256 })],
+  ["limits on the time step", configured({ model_type: "mamba2", time_step_limit: [0, 100] })],
+  ["splits text by rules that are unknown", tekken({ pattern: ".+" })],
+  ["tekken.json has tokens beyond the model's 8", tekken()],
+  ["as many tokens as its config says", tekken({ default_vocab_size: 2000 })],
   ['the activation "gelu"', configured({ hidden_act: "gelu" })],
   ["a bias on the attention's output", configured({ attention_bias: true })],
   ["biases in its feed-forward layers", configured({ mlp_bias: true })],
@@ -304,11 +440,16 @@ test.each([
   [`${SECOND} is cut short`, { ...SHARDED, [SECOND]: SHARDED[SECOND].subarray(0, -1) }],
   [`it lacks ${SECOND}`, { ...SHARDED, [SECOND]: undefined }],
   ["repeats the tensor", { ...SHARDED, ...STALE_SHARD, [INDEX]: undefined }],
-  ["lacks the tensor model.embed_tokens.weight", weights(safetensors(TENSORS.slice(1)))],
-  ["lacks the tensor lm_head.weight", configured({ tie_word_embeddings: false })],
+  ["lacks the weights for token_embd.weight", weights(safetensors(TENSORS.slice(1)))],
+  ["lacks the weights for output.weight", configured({ tie_word_embeddings: false })],
   ["does not know, score.weight", weights(safetensors([...TENSORS, ["score.weight", [2, 32]]]))],
   ["is 48x32, and config.json implies 64x32", configured({ intermediate_size: 64 })],
   ["in model.safetensors is I32", weights(safetensors(TENSORS, { dtype: "I32" }))],
+  ["in model.safetensors is F8_E4M3, not", weights(safetensors(TENSORS, { claims: { dtype: "F8_E4M3" } }))],
+  [
+    "q_proj.weight in model.safetensors is quantized already",
+    weights(safetensors([...TENSORS, [`${LAYER}self_attn.q_proj.weight_scale_inv`, [1]]])),
+  ],
   ["which its shape rules out", weights(safetensors(TENSORS, { claims: { dtype: "F16" } }))],
 ])("refused before any output, case %#: %s", (reason, changes) =>
   expectRefusal(convertCheckpoint(checkpoint(changes)), reason),
@@ -322,6 +463,19 @@ test.each([
 ])("%s is refused for a weight at %d of %d", (name, at, value) => {
   const damaged = safetensors(TENSORS, { valueAt: (i) => (i === at ? value : weight(i)) });
   return expectRefusal(converted(weights(damaged)), `${name} has weights that are NaN or too large`);
+});
+
+test("FP8 has the values of the OCP's e4m3, times its tensor's scale", async () => {
+  const path = join(scratch, "fp8");
+  writeFileSync(
+    path,
+    Buffer.concat([Buffer.of(0, 1, 7, 8, 0x38, 0x7e, 0xfe, 0x7f), Buffer.from(Float32Array.of(0.5).buffer)]),
+  );
+  const values = { name: "w", path, type: "F8_E4M3", shape: [2, 4], offset: 0, bytes: 8 };
+  const scale = { name: "s", path, type: "F32", shape: [], offset: 8, bytes: 4 };
+  const expected = [0, 2 ** -9, 0.875 * 2 ** -6, 2 ** -6, 1, 448, -448, NaN];
+  const rows = storedRows(values, scale, { rows: 2, columns: 4 }, NATIVE);
+  expect([...(await readFloats(rows))]).toEqual(expected.map((value) => value / 2));
 });
 
 describe("Q8_0", () => {

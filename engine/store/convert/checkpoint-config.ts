@@ -1,131 +1,109 @@
-import { readFile } from "node:fs/promises";
+import { GGUFValueType } from "@huggingface/gguf";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { SUPPORTED_MODELS } from "../gguf-keys.ts";
-import { configMetadata, readConfig, type TransformerConfig } from "../model-config.ts";
-import { CONFIG } from "./checkpoint-files.ts";
-import { parseJson } from "./json-file.ts";
+import { configMetadata, readConfig, type ModelConfig } from "../model-config.ts";
+import { chooseLayout, NATIVE, type Layout } from "./checkpoint-files.ts";
+import { checkedJson, parseJson, withoutInfinity } from "./json-file.ts";
+import { mambaKeys, toMambaConfig } from "./mamba-keys.ts";
+import { nativeKeys, toTransformersKeys } from "./native-keys.ts";
+import { toTransformerConfig, transformerKeys } from "./transformer-keys.ts";
 
 export interface CheckpointConfig {
-  config: TransformerConfig;
+  layout: Layout;
+  config: ModelConfig;
   /** Whether the embedding also serves as the output matrix. */
   tied: boolean;
   bos?: number;
   eos?: number;
 }
 
-/** By `model_type`. */
-const FAMILIES = new Map<string, { architecture: TransformerConfig["architecture"]; modelClass: string }>([
-  ["llama", { architecture: "llama", modelClass: "LlamaForCausalLM" }],
-  ["mistral", { architecture: "llama", modelClass: "MistralForCausalLM" }],
-  ["qwen2", { architecture: "qwen2", modelClass: "Qwen2ForCausalLM" }],
+/** By `model_type`. Classifiers and embedding models share those with the classes that write text. */
+const MODEL_CLASSES = new Map([
+  ["llama", "LlamaForCausalLM"],
+  ["qwen2", "Qwen2ForCausalLM"],
+  ["mistral", "MistralForCausalLM"],
+  ["mixtral", "MixtralForCausalLM"],
+  ["ministral", "MinistralForCausalLM"],
+  ["ministral3", "Ministral3ForCausalLM"],
+  ["mistral3", "Mistral3ForConditionalGeneration"],
+  ["mamba2", "Mamba2ForCausalLM"],
 ]);
 
-const size = z.uint32().positive();
-const tokenId = z.union([z.int(), z.array(z.int()).transform((ids) => ids[0])]).nullish();
-const rope = z.looseObject({ rope_theta: z.number().positive().nullish() }).nullish();
+const familyKeys = z.looseObject({ model_type: z.string(), architectures: z.array(z.string()).nullish() });
+/** A model that also sees keeps its text model's keys one level down. */
+const visionKeys = z.looseObject({
+  text_config: familyKeys.extend({ model_type: z.string().default("mistral") }),
+  tie_word_embeddings: z.boolean().default(true),
+});
 
-/** The defaults are those of transformers. */
-const configKeys = z.object({
-  model_type: z.string(),
-  architectures: z.array(z.string()).nullish(),
+const tokenId = z.union([z.int(), z.array(z.int()).transform((ids) => ids[0])]).nullish();
+const commonKeys = z.object({
   _name_or_path: z.string().catch(""),
-  num_hidden_layers: size,
-  hidden_size: size,
-  intermediate_size: size,
-  num_attention_heads: size,
-  num_key_value_heads: size.nullish(),
-  head_dim: size.nullish(),
-  vocab_size: size.max(2 ** 20),
-  max_position_embeddings: size,
-  rms_norm_eps: z.number().positive().default(1e-6),
-  hidden_act: z.string().default("silu"),
-  attention_bias: z.boolean().nullish(),
-  mlp_bias: z.boolean().nullish(),
   tie_word_embeddings: z.boolean().default(false),
-  rope_theta: z.number().positive().default(10_000),
-  rope_scaling: rope,
-  // Where transformers 5 keeps both the base and the scaling.
-  rope_parameters: rope,
-  partial_rotary_factor: z.number().nullish(),
-  sliding_window: z.uint32().nullable().default(4096),
-  use_sliding_window: z.boolean().nullish(),
-  max_window_layers: z.int().default(28),
-  layer_types: z.array(z.string()).nullish(),
-  quantization_config: z.unknown().optional(),
+  quantization_config: z.looseObject({}).nullish(),
   // MLX's spelling.
   quantization: z.unknown().optional(),
   bos_token_id: tokenId,
   eos_token_id: tokenId,
 });
-type ConfigKeys = z.infer<typeof configKeys>;
 
-/** Reads config.json, and refuses any model that the forward pass would get wrong. */
+/** Reads config.json or params.json, and refuses any model that the forward pass would get wrong. */
 export async function readCheckpointConfig(folder: string): Promise<CheckpointConfig> {
-  const json = await readFile(join(folder, CONFIG));
-  // First, since a foreign model names its sizes differently, and its architecture is the better reason.
-  const architecture = architectureOf(
-    parseJson(configKeys.pick({ model_type: true, architectures: true }), json, CONFIG),
-  );
-  const keys = parseJson(configKeys, json, CONFIG);
-  refuseUnsupported(keys);
+  const layout = chooseLayout(await readdir(folder));
+  const file = layout.config;
+  const bytes = withoutInfinity(await readFile(join(folder, file)));
+  const json =
+    layout === NATIVE ? toTransformersKeys(parseJson(nativeKeys, bytes, file)) : parseJson(familyKeys, bytes, file);
+  const keys = textModelKeys(json, file);
 
-  const metadata = configMetadata({
-    architecture,
-    // Only a repository's id: anything else there is a path on the machine that saved the model.
-    name: /^\w[\w.-]*\/([\w.-]+)$/.exec(keys._name_or_path)?.[1],
-    layers: keys.num_hidden_layers,
-    width: keys.hidden_size,
-    feedForward: keys.intermediate_size,
-    heads: keys.num_attention_heads,
-    kvHeads: keys.num_key_value_heads ?? keys.num_attention_heads,
-    headSize: keys.head_dim ?? Math.floor(keys.hidden_size / keys.num_attention_heads),
-    vocabulary: keys.vocab_size,
-    epsilon: Math.fround(keys.rms_norm_eps),
-    ropeBase: Math.fround(keys.rope_parameters?.rope_theta ?? keys.rope_scaling?.rope_theta ?? keys.rope_theta),
-    // Our attention has no window, and within one window's length that makes no difference.
-    trainedContext: Math.min(keys.max_position_embeddings, activeWindow(keys) || Infinity),
-  });
-  // Read back as a GGUF file's would be, to meet the same refusals.
-  const values = Object.entries(metadata).map(([key, { value }]) => [key, value] as const);
+  const common = checkedJson(commonKeys, keys, file);
+  refuseQuantized(common);
+  const config =
+    keys.model_type === "mamba2"
+      ? toMambaConfig(checkedJson(mambaKeys, keys, file))
+      : toTransformerConfig(checkedJson(transformerKeys, keys, file));
+  // Only a repository's id: anything else there is a path on the machine that saved the model.
+  const name = /^\w[\w.-]*\/([\w.-]+)$/.exec(common._name_or_path)?.[1];
   return {
-    config: readConfig(Object.fromEntries(values), keys.vocab_size) as TransformerConfig,
-    tied: keys.tie_word_embeddings,
-    bos: keys.bos_token_id ?? undefined,
-    eos: keys.eos_token_id ?? undefined,
+    layout,
+    config: asReadBack({ ...config, name }),
+    tied: common.tie_word_embeddings,
+    bos: common.bos_token_id ?? undefined,
+    eos: common.eos_token_id ?? undefined,
   };
 }
 
-function architectureOf(keys: Pick<ConfigKeys, "model_type" | "architectures">): TransformerConfig["architecture"] {
-  const family = FAMILIES.get(keys.model_type);
-  // Classifiers and embedding models share a `model_type` with the models that write text.
-  const otherClass = keys.architectures?.find((name) => name.toLowerCase() !== family?.modelClass.toLowerCase());
-  if (family && otherClass === undefined) return family.architecture;
-  const name = family ? otherClass : keys.model_type;
-  throw new Error(`its architecture, "${name}", is unknown to Galerne. ${SUPPORTED_MODELS}`);
+type FamilyKeys = z.infer<typeof familyKeys>;
+
+/** The architecture is judged first, since a foreign model names its sizes differently, and it is the better reason. */
+function textModelKeys(keys: FamilyKeys, file: string): FamilyKeys {
+  const modelClass = MODEL_CLASSES.get(keys.model_type)?.toLowerCase();
+  const foreign = modelClass ? keys.architectures?.find((name) => name.toLowerCase() !== modelClass) : keys.model_type;
+  if (foreign !== undefined) {
+    throw new Error(`its architecture, "${foreign}", is unknown to Galerne. ${SUPPORTED_MODELS}`);
+  }
+  if (keys.model_type !== "mistral3") return keys;
+  const { text_config, ...outer } = checkedJson(visionKeys, keys, file);
+  return textModelKeys(
+    { ...outer, ...text_config, tie_word_embeddings: outer.tie_word_embeddings, architectures: [] },
+    file,
+  );
 }
 
-function refuseUnsupported(keys: ConfigKeys): void {
-  if (keys.quantization_config || keys.quantization) {
+function refuseQuantized({ quantization_config: scheme, quantization }: z.infer<typeof commonKeys>): void {
+  const hasOneScaleToATensor = scheme?.quant_method === "fp8" && !scheme.weight_block_size;
+  if (quantization || (scheme && !hasOneScaleToATensor)) {
     throw new Error("its weights are quantized already. Choose the original model, or a GGUF file of it");
   }
-  const ropes = [keys.rope_scaling ?? {}, keys.rope_parameters ?? {}];
-  const unsupported = Object.entries({
-    "RoPE scaling": ropes.some((rope) => (rope.rope_type ?? rope.type ?? "default") !== "default"),
-    "RoPE that differs between layers": ropes.some((rope) => "full_attention" in rope || "sliding_attention" in rope),
-    "RoPE over part of a head": [keys, ...ropes].some((rope) => (rope.partial_rotary_factor ?? 1) !== 1),
-    [`the activation "${keys.hidden_act}"`]: !["silu", "swish"].includes(keys.hidden_act),
-    "a bias on the attention's output": keys.model_type === "llama" && keys.attention_bias,
-    "biases in its feed-forward layers": keys.model_type === "llama" && keys.mlp_bias,
-  }).find(([, applies]) => applies);
-  if (unsupported) throw new Error(`it uses ${unsupported[0]}, which Galerne does not support. ${SUPPORTED_MODELS}`);
 }
 
-/** The sliding window, if any layer uses it. Qwen's configs name one even when none does. */
-function activeWindow(keys: ConfigKeys): number | null {
-  const someLayerSlides =
-    keys.layer_types?.includes("sliding_attention") ?? keys.max_window_layers < keys.num_hidden_layers;
-  const active =
-    keys.model_type === "mistral" || (keys.model_type === "qwen2" && keys.use_sliding_window && someLayerSlides);
-  return active ? keys.sliding_window : null;
+/** As the converted file will give it, with the same rounding and the same refusals. */
+function asReadBack(config: ModelConfig): ModelConfig {
+  const values = Object.entries(configMetadata(config)).map(
+    ([key, { value, type }]) =>
+      [key, type === GGUFValueType.FLOAT32 && typeof value === "number" ? Math.fround(value) : value] as const,
+  );
+  return readConfig(Object.fromEntries(values), config.vocabulary);
 }

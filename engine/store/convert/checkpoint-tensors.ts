@@ -1,75 +1,73 @@
-import { basename } from "node:path";
 import type { RowSource } from "../../../kernels/matrix.ts";
 import { pairHalves } from "../../../kernels/row-order.ts";
-import { rowsInFile } from "../file-range.ts";
-import { isFloatFormat } from "../floats.ts";
-import { tensorBytes } from "../gguf-writer.ts";
+import { readFloats } from "../floats.ts";
 import { SUPPORTED_MODELS } from "../gguf-keys.ts";
+import type { StoredRows } from "../gguf-writer.ts";
+import { expertName } from "../tensor-index.ts";
 import { tensorLayout, type TensorShape } from "../tensor-layout.ts";
 import type { CheckpointConfig } from "./checkpoint-config.ts";
-import { CONFIG } from "./checkpoint-files.ts";
+import { NATIVE } from "./checkpoint-files.ts";
 import { quantized } from "./quantize.ts";
-import type { StoredTensor } from "./safetensors.ts";
 import { readShards } from "./shards.ts";
-
-/** From GGUF's names to those of transformers. */
-const MODULES: Record<string, string> = {
-  token_embd: "model.embed_tokens",
-  output_norm: "model.norm",
-  output: "lm_head",
-  blk: "model.layers",
-  attn_norm: "input_layernorm",
-  attn_q: "self_attn.q_proj",
-  attn_k: "self_attn.k_proj",
-  attn_v: "self_attn.v_proj",
-  attn_output: "self_attn.o_proj",
-  ffn_norm: "post_attention_layernorm",
-  ffn_gate: "mlp.gate_proj",
-  ffn_up: "mlp.up_proj",
-  ffn_down: "mlp.down_proj",
-};
+import { computedRows, storedRows } from "./stored-rows.ts";
 
 /** The tensors of the GGUF file, by name, each converted as it is read. */
 export async function readCheckpointTensors(
   folder: string,
-  { config, tied }: CheckpointConfig,
-): Promise<Map<string, RowSource>> {
-  const isLlama = config.architecture === "llama";
-  const unclaimed = await readShards(folder);
-  const tensors = new Map<string, RowSource>();
-  for (const [name, shape] of tensorLayout(config)) {
-    if (isLlama && name.endsWith(".bias")) continue;
-    const storedName = name.replace(/\w+/g, (part) => MODULES[part] ?? part);
-    const stored = unclaimed.get(storedName);
-    if (!stored) {
-      if (name === "output.weight" ? tied : shape.optional) continue;
-      throw new Error(`it lacks the tensor ${storedName}. Download it again, or choose another model`);
+  { layout, config, tied }: CheckpointConfig,
+): Promise<Map<string, StoredRows>> {
+  const unclaimed = await readShards(folder, layout);
+  const claim = (name: string, shape: TensorShape): RowSource => {
+    const scaleName = name.replace(/(\.weight)?$/, ".scale");
+    const [stored, scale] = [unclaimed.get(name), unclaimed.get(scaleName)];
+    if (!stored) throw new Error(`it lacks the weights for ${name}. Download it again, or choose another model`);
+    for (const claimed of [name, scaleName]) unclaimed.delete(claimed);
+    let rows = storedRows(stored, scale, shape, layout);
+    if (name.endsWith("ssm_a")) rows = negatedExponentials(rows);
+    // Transformers rotates dimension j with j + headSize / 2. Mistral's layout and GGUF's `llama` rotate neighbours.
+    if (/attn_[qk]\./.test(name) && config.architecture !== "mamba2" && config.architecture !== "qwen2") {
+      if (layout !== NATIVE) rows = pairHalves(rows, config.headSize);
     }
-    unclaimed.delete(storedName);
-    const rows = storedRows(storedName, stored, shape);
-    // Transformers rotates dimension j with j + headSize / 2, and GGUF's `llama` rotates neighbours.
-    const reordered = isLlama && /attn_[qk]\./.test(name);
-    tensors.set(name, quantized(storedName, reordered ? pairHalves(rows, config.headSize) : rows));
+    // Rounding a router would send tokens to other experts.
+    return quantized(stored.name, rows, name.includes("ffn_gate_inp"));
+  };
+
+  const tensors = new Map<string, StoredRows>();
+  for (const [name, expected] of tensorLayout(config)) {
+    if (/attn_.\.bias/.test(name) && config.architecture !== "qwen2") continue;
+    if (!unclaimed.has(name) && (name === "output.weight" ? tied : expected.optional)) continue;
+    const { columns, shape } = expected;
+    const [, rows = 0, experts] = shape ?? [];
+    const source = experts
+      ? stacked(Array.from({ length: experts }, (_, expert) => claim(expertName(name, expert), { rows, columns })))
+      : claim(name, expected);
+    tensors.set(name, { ...source, shape });
   }
 
-  // Old checkpoints saved RoPE's frequencies, which follow from the config.
-  const unknown = unclaimed.keys().find((name) => !name.endsWith(".rotary_emb.inv_freq"));
-  if (unknown !== undefined)
-    throw new Error(`it has a tensor that Galerne does not know, ${unknown}. ${SUPPORTED_MODELS}`);
+  const [unknown] = unclaimed.values();
+  if (unknown) throw new Error(`it has a tensor that Galerne does not know, ${unknown.name}. ${SUPPORTED_MODELS}`);
   return tensors;
 }
 
-function storedRows(name: string, stored: StoredTensor, { rows, columns }: TensorShape): RowSource {
-  const { path, type, offset } = stored;
-  const where = `${name} in ${basename(path)}`;
-  if (!isFloatFormat(type)) {
-    throw new Error(`${where} is ${type}, not F32, F16 or BF16. Choose the original model, or a GGUF file of it`);
-  }
-  const [shape, expected] = [stored.shape.join("x"), rows === 1 ? `${columns}` : `${rows}x${columns}`];
-  if (shape !== expected) throw new Error(`${where} is ${shape}, and ${CONFIG} implies ${expected}. Download it again`);
-  const source = rowsInFile(path, offset, type, rows, columns);
-  if (stored.bytes !== tensorBytes(source)) {
-    throw new Error(`${where} takes ${stored.bytes} bytes, which its shape rules out. Download it again`);
-  }
-  return source;
+/** Mamba-2 stores the logarithms of its rates of decay. */
+function negatedExponentials(source: RowSource): RowSource {
+  return computedRows(source, async (first, rows) => (await readFloats(source, first, rows)).map((x) => -Math.exp(x)));
+}
+
+/** The rows of sources that are alike in format and shape, one source after another. */
+function stacked(sources: RowSource[]): RowSource {
+  const each = sources[0]!.rows;
+  return {
+    ...sources[0]!,
+    rows: each * sources.length,
+    async read(firstRow: number, rows: number): Promise<Uint8Array> {
+      const pieces: Uint8Array[] = [];
+      for (let row = firstRow; row < firstRow + rows;) {
+        const count = Math.min(each - (row % each), firstRow + rows - row);
+        pieces.push(await sources[Math.floor(row / each)]!.read(row % each, count));
+        row += count;
+      }
+      return Buffer.concat(pieces);
+    },
+  };
 }

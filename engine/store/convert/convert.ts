@@ -1,11 +1,9 @@
 import { GGMLFileQuantizationType } from "@huggingface/gguf";
-import { readdir } from "node:fs/promises";
 import type { Vocabulary } from "../../text/vocabulary.ts";
 import { vocabularyMetadata } from "../gguf-vocabulary.ts";
 import { ggufBytes, ggufChunks, typed } from "../gguf-writer.ts";
 import { configMetadata, type ModelConfig } from "../model-config.ts";
 import { readCheckpointConfig } from "./checkpoint-config.ts";
-import { checkDescriptionFiles } from "./checkpoint-files.ts";
 import { readCheckpointTensors } from "./checkpoint-tensors.ts";
 import { readCheckpointVocabulary } from "./checkpoint-vocabulary.ts";
 
@@ -13,14 +11,12 @@ export { checkpointFiles } from "./checkpoint-files.ts";
 
 /** Reads no weights, so a model can be refused before they are downloaded. */
 export async function describeCheckpoint(folder: string): Promise<{ config: ModelConfig; vocabulary: Vocabulary }> {
-  checkDescriptionFiles(await readdir(folder));
   const checkpoint = await readCheckpointConfig(folder);
   return { config: checkpoint.config, vocabulary: await readCheckpointVocabulary(folder, checkpoint) };
 }
 
 /** A folder of safetensors as a Q8_0 GGUF file. Weights are read and quantized only as `chunks` is consumed. */
 export async function convertCheckpoint(folder: string): Promise<{ bytes: number; chunks: AsyncIterable<Uint8Array> }> {
-  checkDescriptionFiles(await readdir(folder));
   const checkpoint = await readCheckpointConfig(folder);
   const tensors = await readCheckpointTensors(folder, checkpoint);
   const metadata = {

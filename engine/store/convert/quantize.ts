@@ -6,9 +6,9 @@ const BLOCK_WEIGHTS = FORMATS.Q8_0.weights;
 const BLOCK_BYTES = blockBytes("Q8_0");
 const SCALE_BYTES = 2;
 
-/** `source` in the format that llama.cpp's converter gives it in a Q8_0 file. Errors call it by `name`. */
-export function quantized(name: string, source: RowSource): RowSource {
-  const format = source.rows === 1 ? "F32" : source.columns % BLOCK_WEIGHTS === 0 ? "Q8_0" : "F16";
+/** `source` in the format that llama.cpp's converter gives it in a Q8_0 file, or `exact` in F32. Errors call it `name`. */
+export function quantized(name: string, source: RowSource, exact: boolean): RowSource {
+  const format = exact || source.rows === 1 ? "F32" : source.columns % BLOCK_WEIGHTS === 0 ? "Q8_0" : "F16";
   return {
     ...source,
     format,

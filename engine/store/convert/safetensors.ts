@@ -5,6 +5,7 @@ import { readRange } from "../file-range.ts";
 import { parseJson } from "./json-file.ts";
 
 export interface StoredTensor {
+  name: string;
   path: string;
   type: string;
   /** Outermost first. */
@@ -14,7 +15,7 @@ export interface StoredTensor {
   bytes: number;
 }
 
-/** A tensor's entry takes about 130 bytes, and a dense model has at most a few thousand. */
+/** A tensor's entry takes about 130 bytes, and a model has at most a few thousand. */
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
 const LENGTH_BYTES = 8;
 
@@ -24,7 +25,7 @@ const header = z
   .catchall(z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }));
 
 /** Reads a safetensors file's header, and nothing of its weights. */
-export async function readSafetensors(path: string): Promise<Map<string, StoredTensor>> {
+export async function readSafetensors(path: string): Promise<StoredTensor[]> {
   const [file, { size }] = [basename(path), await stat(path)];
   const requireBytes = (end: number): void => {
     if (end > size) throw new Error(`${file} is cut short, at ${size} of ${end} bytes. Download it again`);
@@ -39,11 +40,11 @@ export async function readSafetensors(path: string): Promise<Map<string, StoredT
   const entries = parseJson(header, await readRange(path, LENGTH_BYTES, dataStart - LENGTH_BYTES), file);
   delete entries.__metadata__;
 
-  const tensors = new Map<string, StoredTensor>();
+  const tensors: StoredTensor[] = [];
   for (const [name, { dtype, shape, data_offsets }] of Object.entries<(typeof entries)[string]>(entries)) {
     const [from, to] = data_offsets;
-    tensors.set(name, { path, type: dtype, shape, offset: dataStart + from, bytes: to - from });
+    tensors.push({ name, path, type: dtype, shape, offset: dataStart + from, bytes: to - from });
   }
-  requireBytes(tensors.values().reduce((end, { offset, bytes }) => Math.max(end, offset + bytes), 0));
+  requireBytes(tensors.reduce((end, { offset, bytes }) => Math.max(end, offset + bytes), 0));
   return tensors;
 }

@@ -3,7 +3,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { TokenType } from "../../text/vocabulary.ts";
 import { SUPPORTED_MODELS } from "../gguf-keys.ts";
-import { TOKENIZER_MODEL } from "./checkpoint-files.ts";
 
 export interface SentencePieceModel {
   pieces: { text: string; score: number; type: number }[];
@@ -18,8 +17,8 @@ const NORMALIZER = { characterMap: 2, addSpace: 3, trimSpaces: 4, escapeSpaces: 
 const BPE = 2;
 
 /** Reads tokenizer.model, and refuses any that our SentencePiece would get wrong. */
-export async function readSentencePieceModel(folder: string): Promise<SentencePieceModel> {
-  const { pieces, trainer, normalizer } = parseModel(await readFile(join(folder, TOKENIZER_MODEL)));
+export async function readSentencePieceModel(folder: string, file: string): Promise<SentencePieceModel> {
+  const { pieces, trainer, normalizer } = parseModel(await readFile(join(folder, file)), file);
   const unsupported = Object.entries({
     "an algorithm other than BPE": trainer.number(TRAINER.algorithm) !== BPE,
     "no byte fallback": !trainer.number(TRAINER.byteFallback),
@@ -30,12 +29,15 @@ export async function readSentencePieceModel(folder: string): Promise<SentencePi
       normalizer.number(NORMALIZER.escapeSpaces) === 0,
   }).find(([, applies]) => applies);
   if (unsupported) {
-    throw new Error(`${TOKENIZER_MODEL} has ${unsupported[0]}, which Galerne does not support. ${SUPPORTED_MODELS}`);
+    throw new Error(`${file} has ${unsupported[0]}, which Galerne does not support. ${SUPPORTED_MODELS}`);
   }
   return { pieces, addSpace: normalizer.number(NORMALIZER.addSpace) !== 0 };
 }
 
-function parseModel(bytes: Buffer): Pick<SentencePieceModel, "pieces"> & { trainer: Message; normalizer: Message } {
+function parseModel(
+  bytes: Buffer,
+  file: string,
+): Pick<SentencePieceModel, "pieces"> & { trainer: Message; normalizer: Message } {
   try {
     const model = new Message(bytes);
     const pieces = model.list(MODEL.pieces).map((bytes) => {
@@ -55,7 +57,7 @@ function parseModel(bytes: Buffer): Pick<SentencePieceModel, "pieces"> & { train
       normalizer: new Message(model.bytes(MODEL.normalizer)),
     };
   } catch (error) {
-    throw new Error(`${TOKENIZER_MODEL} is not a whole SentencePiece model. Download it again`, { cause: error });
+    throw new Error(`${file} is not a whole SentencePiece model. Download it again`, { cause: error });
   }
 }
 

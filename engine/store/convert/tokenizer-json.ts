@@ -76,8 +76,12 @@ export function recogniseSplitter({ normalizer, pre_tokenizer, model }: Tokenize
     const splitsAlike = isDeepStrictEqual(rules, { normalizers: normalize ? [normalize] : [], patterns });
     if (splitsAlike && !marksWords && (wholeWords || !model.ignore_merges)) return name;
   }
+  throw unknownSplitter();
+}
+
+export function unknownSplitter(): Error {
   const known = ["SentencePiece", ...SPLITTERS.keys()].join(", ");
-  throw new Error(
+  return new Error(
     `its tokenizer splits text by rules that are unknown to Galerne. Choose a model with one of ${known}`,
   );
 }

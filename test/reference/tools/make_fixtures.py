@@ -94,8 +94,8 @@ def make_mistral_v3() -> None:
     convert(folder, FIXTURES / "mistral-v3.gguf", "q8_0", "Codestral-seeded")
 
 
-def make_tekken(scratch: Path) -> None:
-    folder = scratch / "tekken"
+def make_tekken() -> None:
+    folder = cleared(FIXTURES / "tekken")
     write_model(folder, MISTRAL_TEKKEN, seed=3)
     shutil.copyfile(TEKKEN, folder / "tekken.json")
     convert(folder, FIXTURES / "tekken.gguf", "q8_0", "Tekken-seeded")
@@ -113,7 +113,7 @@ def main() -> None:
         jobs = [
             pool.submit(make_qwen2, Path(scratch)),
             pool.submit(make_mistral_v3),
-            pool.submit(make_tekken, Path(scratch)),
+            pool.submit(make_tekken),
             pool.submit(make_tiny_models),
         ]
         for job in jobs:

@@ -75,7 +75,7 @@ MODELS: dict[str, tuple[PreTrainedConfig, Path | str]] = {
     ),
 }
 NATIVE = ["ministral3", "devstral2"]
-MIXES = ["Q2_K", "Q3_K_M", "Q5_K_M", "Q4_1", "Q5_1", "IQ4_NL", "IQ4_XS"]
+MIXES = ["Q2_K", "Q3_K_M", "Q5_K_M", "Q4_1", "Q5_1", "IQ4_NL", "IQ4_XS", "IQ3_S"]
 
 
 def make_tiny_models() -> None:
