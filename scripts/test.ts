@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { browser } from "./browser.ts";
 import { build } from "./build.ts";
 import { galerne } from "./galerne.ts";
-import { codeServer, lavapipe, referenceTools } from "./toolbox.ts";
+import { codeServer, lavapipe, ollama, referenceTools } from "./toolbox.ts";
 
 /** Other systems have an adapter of their own. */
 async function useSoftwareAdapter(): Promise<void> {
@@ -19,6 +19,10 @@ async function useSoftwareAdapter(): Promise<void> {
 async function prepareProduct(): Promise<void> {
   process.env.TEST_CODE_SERVER = await codeServer();
   process.env.TEST_BROWSER = await browser();
+  await installStarter();
+}
+
+async function installStarter(): Promise<void> {
   await build();
   process.env.GALERNE_HOME = resolve(".cache/test-home");
   galerne("pull", "smollm2-135m");
@@ -31,6 +35,8 @@ async function prepareReference(): Promise<void> {
     execFileSync("git", ["-c", "advice.detachedHead=false", "clone", "--quiet", source, ".cache/llama.cpp"]);
   }
   execFileSync(python, ["test/reference/tools/make_fixtures.py"], { stdio: "inherit" });
+  await ollama();
+  await installStarter();
 }
 
 const [project, ...args] = process.argv.slice(2);

@@ -12,6 +12,10 @@ export function codeServer(): Promise<string> {
   return condaEnvironment("code-server", ["code-server=4.114.0"]);
 }
 
+export function ollama(): Promise<string> {
+  return condaEnvironment("ollama", ["ollama=0.24.0=cpu*"]);
+}
+
 /** Python with transformers, mistral-common and llama.cpp's programs. */
 export function referenceTools(): Promise<string> {
   return condaEnvironment("reference-tools", ["--file", "test/reference/tools/environment.yml"]);

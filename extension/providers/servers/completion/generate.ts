@@ -95,7 +95,7 @@ async function transcribe(
   }
   if (!finish) throw brokeOff();
   if (maxTokens === 0) return { finish: "limit", ...usageOf(counts) };
-  return owed === "" ? { finish, ...usageOf(counts) } : undefined;
+  return owed === "" || finish === "limit" ? { finish, ...usageOf(counts) } : undefined;
 }
 
 export function usageOf({ promptTokens = 0, computedTokens = promptTokens, outputTokens = 0 }: Counts): Usage {

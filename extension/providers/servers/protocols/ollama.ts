@@ -16,7 +16,7 @@ const Details = z.object({
   model_info: z
     .looseObject({
       "general.architecture": z.string().optional(),
-      "general.name": z.string().optional(),
+      "general.basename": z.string().optional(),
       "general.parameter_count": z.number().optional(),
       "tokenizer.ggml.tokens": z.array(z.string()).nullish(),
     })
@@ -45,7 +45,7 @@ export const ollama: Dialect = {
     const tokens = info["tokenizer.ggml.tokens"] ?? [];
     const unnamed: Record<string, number> = tokens.length === 32_768 ? V3_MARKERS : {};
     const spell = (marker: string): string => tokens[unnamed[marker] ?? -1] ?? marker;
-    const codestral = isCodestral([model, info["general.name"]], info["general.parameter_count"]);
+    const codestral = isCodestral([model, info["general.basename"]], info["general.parameter_count"]);
     const layout = chooseLayout((marker) => tokens.includes(spell(marker)), codestral);
     const format = layout === "prefix-only" && capabilities.includes("insert") ? "native" : layout;
 

@@ -111,7 +111,7 @@ async function vllm(http: Http, model: string, { root, max_model_len }: Card, ca
       try {
         yield* chat(http, body, request, call);
       } catch (error) {
-        // vLLM refuses a limit that is more than the context has left. With none, it takes what is left.
+        // Older versions refuse a limit that is more than the context has left. With none, they take what is left.
         if (!(error instanceof Failure && error.kind === "too long")) throw error;
         yield* chat(http, { ...body, max_tokens: undefined }, request, call);
       }
