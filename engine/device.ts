@@ -1,19 +1,27 @@
+import type { CacheType } from "../kernels/attention/cache-layout.ts";
 import type { Choice, Prediction, Sampling } from "../kernels/sample/sampler.ts";
 
-export type { Choice, Prediction, Sampling };
+export type { CacheType, Choice, Prediction, Sampling };
 
 export interface DeviceOptions {
-  /** Positions in each sequence. */
+  /** The most positions in a sequence. */
   context: number;
   sequences: number;
+  /** The most positions that all the sequences hold together. By default, each may fill the context. */
+  capacity?: number;
+  /** `f16` by default. */
+  cacheType?: CacheType;
 }
+
+/** The positions that are set aside for each sequence, which is more than a completion uses. */
+export const SHORT_CONTEXT = 4096;
 
 /** The most positions whose next token one step can give. */
 export const MAX_PREDICTIONS = 32;
 
 export interface Step {
   sequence: number;
-  /** Where the first token goes. The sequence is cut back to this length first. */
+  /** Where the first token goes, which must be a resume point. The sequence is cut back to this length first. */
   position: number;
   tokens: readonly number[];
   /** For how many of the last tokens the next one is wanted. */
@@ -30,7 +38,10 @@ export function damagedModel(path: string): Error {
   return new Error(`${path} gives results that are not numbers. The file may be damaged: download it again.`);
 }
 
-/** A loaded model. Scheduling, caching and healing sit above this, so that they are written once for all devices. */
+/**
+ * A loaded model. Scheduling, caching and eviction sit above this, so that they are written once for all devices.
+ * Calls must not overlap, except that `save` and `restore` may overlap calls on other sequences.
+ */
 export interface Device {
   readonly options: DeviceOptions;
   /** The most tokens in one step. */
@@ -39,7 +50,26 @@ export interface Device {
   readonly efficientBatch: number;
   /** Why the device can no longer be used, once that is so. */
   readonly failure?: Error;
-  /** Runs one step. Steps must not overlap. */
+  /** Whether a sequence is one state, which resumes only at its end and at its marks. */
+  readonly isRecurrent: boolean;
   run(step: Step): Promise<Prediction[]>;
+  /**
+   * The last position up to `position` at which a step can start, and 0 at worst. A window that has rolled on and a
+   * recurrent state cannot be cut just anywhere. The sequence must have reached `position`.
+   */
+  resumePoint(sequence: number, position: number): number;
+  /** Whether the capacity allows the sequence to go from `position` to `end`, with no other one released. */
+  fits(sequence: number, position: number, end: number): boolean;
+  /**
+   * Makes `target` the first `length` tokens of `source`, where `length` is a resume point. Gives false and changes
+   * nothing if that takes a copy which does not fit, or costs more than the `gain` in tokens that it saves.
+   */
+  fork(source: number, target: number, length: number, gain: number): Promise<boolean>;
+  /** Empties a sequence, and leaves its memory to the others. */
+  release(sequence: number): Promise<void>;
+  /** Overwrites a file with the first `length` tokens, where `length` is a resume point. May cut off the rest. */
+  save(sequence: number, length: number, path: string): Promise<void>;
+  /** Fills an empty sequence from a file that starts with what `save` wrote, for this model and these options. */
+  restore(sequence: number, length: number, path: string): Promise<void>;
   dispose(): Promise<void>;
 }

@@ -4,8 +4,6 @@ export interface BatchShape {
   tokens: number;
   /** The first token's position in its sequence. */
   position: number;
-  /** The KV cache slot that holds the sequence's position 0. */
-  cacheStart: number;
   /** The input row of the first token, for a pass that covers only the end of an earlier one. */
   inputStart: number;
 }
@@ -13,7 +11,7 @@ export interface BatchShape {
 /** What changes from one pass to the next. Kernels read it from a uniform, so their bind groups never change. */
 export class Batch {
   readonly buffer: GPUBuffer;
-  shape: BatchShape = { tokens: 0, position: 0, cacheStart: 0, inputStart: 0 };
+  shape: BatchShape = { tokens: 0, position: 0, inputStart: 0 };
 
   constructor(
     private readonly gpu: Gpu,
@@ -22,9 +20,9 @@ export class Batch {
     this.buffer = gpu.uniform("batch");
   }
 
-  set({ tokens, position = 0, cacheStart = 0, inputStart = 0 }: Partial<BatchShape> & { tokens: number }): void {
-    this.shape = { tokens, position, cacheStart, inputStart };
-    this.gpu.write(this.buffer, Uint32Array.of(tokens, position, cacheStart, inputStart));
+  set({ tokens, position = 0, inputStart = 0 }: Partial<BatchShape> & { tokens: number }): void {
+    this.shape = { tokens, position, inputStart };
+    this.gpu.write(this.buffer, Uint32Array.of(tokens, position, inputStart));
   }
 
   /** A buffer of `width` floats for each token. */

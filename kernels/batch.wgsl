@@ -2,7 +2,6 @@
 struct Batch {
   tokens: u32,
   position: u32,
-  cache_start: u32,
   input_start: u32,
 }
 

@@ -17,6 +17,12 @@ export interface AddonSampler {
   dispose(): void;
 }
 
+/** A copy of a sequence's state, in memory. */
+export interface AddonCheckpoint {
+  init(context: AddonContext, sequence: number): Promise<void>;
+  dispose(): void;
+}
+
 export interface AddonContext {
   /** An `end` of -1 stands for the end of the sequence. */
   removeTokenCellsFromSequence(sequence: number, start: number, end: number): boolean;
@@ -33,11 +39,20 @@ export interface AddonContext {
     confidence: false,
     logits: [tokens: number[], highest: boolean, lowest: boolean, drawn: boolean, top: number],
   ): Promise<[drawn: number, probabilities: unknown, confidence: unknown, logits: number[]]>;
+  /** Also cuts off what follows position `last`. */
+  restoreCheckpoint(checkpoint: AddonCheckpoint, last: number, sequence: number): Promise<boolean>;
+  saveSequenceStateToFile(path: string, sequence: number, tokens: Uint32Array): Promise<number>;
+  loadSequenceStateFromFile(path: string, sequence: number, mostTokens: number): Promise<Uint32Array>;
 }
 
 interface ModelInternals {
   _model: unknown;
-  _llama: { _bindings: { AddonSampler: new (model: unknown) => AddonSampler } };
+  _llama: {
+    _bindings: {
+      AddonSampler: new (model: unknown) => AddonSampler;
+      AddonContextSequenceCheckpoint: new () => AddonCheckpoint;
+    };
+  };
 }
 
 export function addonContext(context: LlamaContext): AddonContext {
@@ -47,4 +62,8 @@ export function addonContext(context: LlamaContext): AddonContext {
 export function addonSampler(model: LlamaModel): AddonSampler {
   const { _llama, _model } = model as unknown as ModelInternals;
   return new _llama._bindings.AddonSampler(_model);
+}
+
+export function addonCheckpoint(model: LlamaModel): AddonCheckpoint {
+  return new (model as unknown as ModelInternals)._llama._bindings.AddonContextSequenceCheckpoint();
 }

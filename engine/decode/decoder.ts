@@ -5,23 +5,36 @@ import { Acceptance } from "./acceptance.ts";
 import { BatchCost } from "./batch-cost.ts";
 import { AWAITED, ChunkSize, paceAhead } from "./chunk-size.ts";
 import { Constraint } from "./constraint.ts";
+import { Conversations } from "./conversations.ts";
 import { Drafter } from "./drafter.ts";
 import { heal, type HealedPrompt } from "./healing.ts";
-import type { Finish, Job, Output, Result, Usage } from "./job.ts";
-import { PrefixCache, type Sequence } from "./prefix-cache.ts";
+import type { Job, Output, Result, Usage } from "./job.ts";
+import { PrefixCache, sharedLength, type Sequence } from "./prefix-cache.ts";
 import { PromptIndex } from "./prompt-index.ts";
 import { Runner, type TimedDevice } from "./runner.ts";
-import { Scheduler } from "./scheduler.ts";
+import type { SavedCaches } from "./saved/saved-caches.ts";
+import { Scheduler, type Turn } from "./scheduler.ts";
 import { speculate } from "./speculate.ts";
 import { LONGEST_MATCH } from "./text-index.ts";
 import { TokenTable } from "./token-table.ts";
 import { Transcript } from "./transcript.ts";
 
+export interface DecoderSetup {
+  /** In milliseconds. */
+  now?: () => number;
+  /** Models that share a processor share one. */
+  scheduler?: Scheduler;
+  /** Without it, conversations are kept in memory alone. */
+  saved?: SavedCaches;
+}
+
 /** Turns prompts into text on one device. */
 export class Decoder {
+  private readonly scheduler: Scheduler;
   private readonly acceptance = new Acceptance();
   private readonly cost = new BatchCost();
   private readonly cache: PrefixCache;
+  private readonly conversations?: Conversations;
   private readonly table: TokenTable;
   /** One for each sequence. */
   private readonly indexes: PromptIndex[];
@@ -31,14 +44,15 @@ export class Decoder {
   constructor(
     private readonly device: Device,
     tokenizer: Tokenizer,
-    now: () => number = () => performance.now(),
-    private readonly scheduler: Scheduler = new Scheduler(),
+    { now = () => performance.now(), scheduler = new Scheduler(), saved }: DecoderSetup = {},
   ) {
     const { sequences } = device.options;
-    this.cache = new PrefixCache(sequences);
+    const cache = (this.cache = new PrefixCache(device));
+    this.scheduler = scheduler;
+    this.conversations = saved && new Conversations(device, cache, saved);
     this.table = new TokenTable(tokenizer);
     this.indexes = Array.from({ length: sequences }, () => new PromptIndex(this.table));
-    this.awaited = { device, now, cost: this.cost, chunk: new ChunkSize(AWAITED, device.maxBatch) };
+    this.awaited = { device, cache, now, cost: this.cost, chunk: new ChunkSize(AWAITED, device.maxBatch) };
     this.ahead = { ...this.awaited, chunk: new ChunkSize(paceAhead(device), device.maxBatch) };
   }
 
@@ -54,43 +68,60 @@ export class Decoder {
       );
     }
 
-    return this.scheduler.run(job.priority, async (turn) => {
-      job.signal.throwIfAborted();
-      const purpose = job.ahead ? "ahead" : job.priority === "interactive" ? "typing" : "other";
-      const { sequence, shared } = this.cache.take(tokens, purpose);
-      try {
-        const runner = new Runner(job.ahead ? this.ahead : this.awaited, sequence, job, turn);
-        // To predict, the last token must run again, for its logits.
-        const cached = job.maxTokens > 0 ? Math.min(shared, tokens.length - 1) : shared;
-        const finish = cached < tokens.length ? await this.run(job, healed, runner, sequence, shared, cached) : "limit";
-        return { finish, ...usage(tokens, cached, runner) };
-      } finally {
-        this.cache.giveBack(sequence);
-      }
-    });
+    const purpose = job.ahead ? "ahead" : job.priority === "interactive" ? "typing" : "other";
+    const conversations = purpose === "other" ? this.conversations : undefined;
+    // To predict, the last token must run again, for its logits.
+    const reusable = job.maxTokens > 0 ? tokens.length - 1 : tokens.length;
+    const work = (): Promise<Result> =>
+      this.scheduler.run(job.priority, async (turn) => {
+        job.signal.throwIfAborted();
+        const sequence = await turn(() => this.cache.take(tokens, reusable, purpose));
+        try {
+          await conversations?.restore(sequence, tokens, turn);
+          return await this.run(job, healed, sequence, reusable, turn);
+        } finally {
+          this.cache.giveBack(sequence, conversations !== undefined);
+        }
+      });
+    return conversations ? conversations.around(tokens, job, work) : work();
+  }
+
+  /** Saves the conversations that are not yet saved. Call it before the device goes. */
+  async flush(): Promise<void> {
+    await this.conversations?.saveAll();
   }
 
   private async run(
     job: Job,
     { tokens, owed }: HealedPrompt,
-    runner: Runner,
     sequence: Sequence,
-    shared: number,
-    cached: number,
-  ): Promise<Finish> {
-    const { table, cost } = this;
+    reusable: number,
+    turn: Turn,
+  ): Promise<Result> {
+    const { device, table, cost } = this;
+    const shared = sharedLength(sequence.tokens, tokens);
+    const cached = device.resumePoint(sequence.index, Math.min(shared, reusable));
+    const runner = new Runner(job.ahead ? this.ahead : this.awaited, sequence, job, turn);
+    const usage = (): Usage => ({
+      promptTokens: tokens.length,
+      computedTokens: tokens.length - cached,
+      steps: runner.steps,
+    });
+    if (cached === tokens.length) return { finish: "limit", ...usage() };
+
     const held = shared === tokens.length ? sequence.tokens.slice(shared, shared + MAX_PREDICTIONS) : [];
     sequence.tokens.length = cached;
     // Also for a job that only fills the cache, so that the request which follows finds the prompt indexed.
     const drafter = this.drafterFor(job, sequence, held);
     const pending = await runner.prefill(tokens.slice(cached));
-    if (job.maxTokens <= 0) return runner.append(pending).then(() => "limit");
+    if (job.maxTokens <= 0) return runner.append(pending, "prompt").then(() => ({ finish: "limit", ...usage() }));
 
     // The last token of the output is never run, so it needs no position.
-    const room = Math.min(job.maxTokens, this.device.options.context - tokens.length + 1);
-    const onOutput = (output: Output): void => job.onOutput(output, usage(tokens, cached, runner));
+    const room = Math.min(job.maxTokens, device.options.context - tokens.length + 1);
+    const onOutput = (output: Output): void => job.onOutput(output, usage());
     const transcript = new Transcript(table, { ...job, onOutput }, owed.length, room);
-    return speculate({ table, runner, transcript, cost, drafter }, pending, Constraint.of(table, owed, job.names));
+    const constraint = Constraint.of(table, owed, job.names);
+    return { finish: await speculate({ table, runner, transcript, cost, drafter }, pending, constraint), ...usage() };
   }
 
   private drafterFor(
@@ -103,8 +134,4 @@ export class Decoder {
     const sources = { drafts: drafting.drafts, prompt: this.indexes[sequence.index]!.of(prompt), before, held };
     return new Drafter(this.table, this.acceptance, sources, oneLine);
   }
-}
-
-function usage(prompt: readonly number[], cached: number, { steps }: Runner): Usage {
-  return { promptTokens: prompt.length, computedTokens: prompt.length - cached, steps };
 }

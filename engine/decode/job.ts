@@ -27,6 +27,8 @@ export interface Job {
   signal: AbortSignal;
   /** `usage` is the work so far. */
   onOutput(output: Output, usage: Usage): void;
+  /** Tells how much of a slow prompt is computed. Once it has told anything, it tells 1 when that is all. */
+  onProgress?: (fraction: number) => void;
 }
 
 /** One generated token. */

@@ -1,55 +1,127 @@
-/** One of the device's sequences, with the tokens whose keys and values it holds. */
+import type { Device } from "../device.ts";
+
+/** One of the device's sequences, with the tokens that it has run. */
 export interface Sequence {
   readonly index: number;
-  readonly tokens: number[];
+  tokens: number[];
+  isBusy: boolean;
+  /** Whether it holds a conversation that is not yet on disk. */
+  isUnsaved: boolean;
 }
 
 /** `typing` is a prompt that the user waits for, and that the next keystroke will most likely extend. */
 export type Purpose = "typing" | "ahead" | "other";
 
-/** How many of the last tokens of the prompt in use a job that works ahead may overwrite. */
-const EXPENDABLE = 128;
+interface Match {
+  sequence: Sequence;
+  shared: number;
+}
 
-/** Decides which sequence a prompt runs on, so that as little as possible is computed again. */
+/** How many of the last tokens of the prompt in use, or of a conversation, another prompt may overwrite. */
+const EXPENDABLE = 128;
+/** The fewest tokens that a fork must save. */
+const WORTH_A_FORK = 32;
+
+/** Decides which sequence a prompt runs on and which is evicted, so that as little as possible is computed again. */
 export class PrefixCache {
   /** The least recently used comes first. */
-  private readonly idle: Sequence[];
+  private readonly sequences: Sequence[];
   private inUse?: { sequence: Sequence; promptLength: number };
 
-  constructor(sequences: number) {
-    this.idle = Array.from({ length: sequences }, (_, index) => ({ index, tokens: [] }));
+  constructor(private readonly device: Device) {
+    const { sequences: length } = device.options;
+    this.sequences = Array.from({ length }, (_, index) => ({ index, tokens: [], isBusy: false, isUnsaved: false }));
   }
 
-  /** Takes a sequence as it is, and tells how many of its tokens `prompt` starts with. */
-  take(prompt: readonly number[], purpose: Purpose): { sequence: Sequence; shared: number } {
-    const matches = this.idle
-      .map((sequence) => ({ sequence, shared: sharedLength(sequence.tokens, prompt) }))
-      .filter(({ sequence, shared }) => purpose !== "ahead" || this.lossInUse(sequence, shared) <= EXPENDABLE);
-    if (matches.length === 0) throw new Error("No cache is free for working ahead. Try again when the chat has ended.");
+  /** In the order of eviction. */
+  get idle(): Sequence[] {
+    return this.sequences.filter(({ isBusy }) => !isBusy).sort((a, b) => Number(a.isUnsaved) - Number(b.isUnsaved));
+  }
 
-    // A shared header is not worth the loss of another file's cache.
-    const related = matches.filter(
-      ({ sequence, shared }) => shared > 0 && shared * 2 >= Math.min(sequence.tokens.length, prompt.length),
-    );
-    const match = related.length > 0 ? related.reduce((a, b) => (b.shared > a.shared ? b : a)) : matches[0]!;
-
+  /** Takes a sequence that holds as much of the first `reusable` tokens of `prompt` as any does. Needs the job's turn. */
+  async take(prompt: readonly number[], reusable: number, purpose: Purpose): Promise<Sequence> {
+    const matches = this.matches(prompt);
+    const match = this.choose(matches, prompt, purpose);
     const { sequence } = match;
-    this.idle.splice(this.idle.indexOf(sequence), 1);
     if (purpose === "typing") this.inUse = { sequence, promptLength: prompt.length };
     else if (purpose === "other" && this.inUse?.sequence === sequence) this.inUse = undefined;
-    return match;
+
+    const resumable = (it: Match): number => this.device.resumePoint(it.sequence.index, Math.min(it.shared, reusable));
+    const source = matches.reduce((a, b) => (resumable(b) > resumable(a) ? b : a));
+    const [length, gain] = [resumable(source), resumable(source) - resumable(match)];
+    if (gain >= WORTH_A_FORK) await this.fork(source.sequence, sequence, length, gain);
+    sequence.isBusy = true;
+    return sequence;
   }
 
-  giveBack(sequence: Sequence): void {
-    this.idle.push(sequence);
+  giveBack(sequence: Sequence, isConversation: boolean): void {
+    Object.assign(sequence, { isBusy: false, isUnsaved: isConversation });
+    this.sequences.push(...this.sequences.splice(this.sequences.indexOf(sequence), 1));
   }
 
-  private lossInUse(sequence: Sequence, shared: number): number {
+  /** Evicts idle sequences until `sequence` can go from `position` to `end`. Needs the job's turn. */
+  async makeRoom(sequence: Sequence, position: number, end: number): Promise<void> {
+    const evicted = new Set<Sequence>();
+    while (!this.device.fits(sequence.index, position, end)) {
+      const victim = this.idle.find((it) => !evicted.has(it));
+      if (!victim) throw new Error("Another request holds the rest of the cache. Try again when that has ended.");
+      evicted.add(victim);
+      await this.empty(victim);
+    }
+  }
+
+  empty(sequence: Sequence): Promise<void> {
+    Object.assign(sequence, { tokens: [], isUnsaved: false });
+    return this.device.release(sequence.index);
+  }
+
+  /** The unsaved conversations that another one, which may reach `end`, could overwrite or evict. */
+  endangeredBy(prompt: readonly number[], end: number): Sequence[] {
+    const match = this.choose(this.matches(prompt), prompt, "other");
+    const isTight = !this.device.fits(match.sequence.index, match.shared, end);
+    return this.idle.filter(
+      (it) => it.isUnsaved && (it === match.sequence ? !continues(match, prompt, "other") : isTight),
+    );
+  }
+
+  private matches(prompt: readonly number[]): Match[] {
+    return this.idle.map((sequence) => ({ sequence, shared: sharedLength(sequence.tokens, prompt) }));
+  }
+
+  private choose(matches: Match[], prompt: readonly number[], purpose: Purpose): Match {
+    const allowed = matches.filter((match) => purpose !== "ahead" || this.lossInUse(match) <= EXPENDABLE);
+    if (allowed.length === 0) throw new Error("No cache is free for working ahead. Try again when the chat has ended.");
+    const related = allowed.filter((match) => continues(match, prompt, purpose));
+    return related.length > 0 ? related.reduce((a, b) => (b.shared > a.shared ? b : a)) : allowed[0]!;
+  }
+
+  private async fork(source: Sequence, target: Sequence, length: number, gain: number): Promise<void> {
+    const { tokens } = target;
+    // A fork that fails leaves the target holding nothing that can be trusted.
+    target.tokens = [];
+    source.isBusy = target.isBusy = true;
+    try {
+      const forked = await this.device.fork(source.index, target.index, length, gain);
+      target.tokens = forked ? source.tokens.slice(0, length) : tokens;
+    } finally {
+      source.isBusy = target.isBusy = false;
+    }
+  }
+
+  private lossInUse({ sequence, shared }: Match): number {
     return this.inUse?.sequence === sequence ? Math.min(this.inUse.promptLength, sequence.tokens.length) - shared : 0;
   }
 }
 
-export function sharedLength(a: readonly number[], b: readonly number[]): number {
-  const difference = a.findIndex((token, i) => token !== b[i]);
-  return difference < 0 ? a.length : difference;
+/** A shared header is not worth the loss of another file's cache, nor a shared system prompt that of a conversation. */
+function continues({ sequence: { tokens }, shared }: Match, prompt: readonly number[], purpose: Purpose): boolean {
+  if (purpose === "other" && tokens.length - shared > EXPENDABLE) return false;
+  return shared > 0 && shared * 2 >= Math.min(tokens.length, prompt.length);
+}
+
+export function sharedLength(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < most && a[length] === b[length]) length++;
+  return length;
 }

@@ -1,22 +1,29 @@
-import type { Device, Prediction, Step } from "../device.ts";
+import type { Device, Mark, Prediction, Step } from "../device.ts";
 import type { BatchCost } from "./batch-cost.ts";
 import type { ChunkSize } from "./chunk-size.ts";
 import type { Job } from "./job.ts";
-import type { Sequence } from "./prefix-cache.ts";
+import type { PrefixCache, Sequence } from "./prefix-cache.ts";
 import type { Turn } from "./scheduler.ts";
 
 /** The device, and what is measured of it from one job to the next. */
 export interface TimedDevice {
   device: Device;
+  cache: PrefixCache;
   chunk: ChunkSize;
   cost: BatchCost;
   /** In milliseconds. */
   now: () => number;
 }
 
+/** A prefill that is over sooner reports no progress. */
+const PATIENCE_MS = 500;
+/** The next prompt most often differs within this many of the last tokens, so a recurrent state is kept before them. */
+const VOLATILE = 8;
+
 /** Runs one job's steps on its sequence, and keeps the sequence's tokens true to what the device holds. */
 export class Runner {
   steps = 0;
+  private hasPredicted: boolean = false;
 
   constructor(
     private readonly timed: TimedDevice,
@@ -29,28 +36,43 @@ export class Runner {
     return this.timed.chunk.tokens;
   }
 
-  /** Appends whole chunks of `tokens`, and gives the last one, which is not yet run. */
+  /** Appends `tokens` in chunks, and gives the last one, which is not yet run. */
   async prefill(tokens: readonly number[]): Promise<readonly number[]> {
-    let done = 0;
-    while (tokens.length - done > this.chunkSize) {
-      const chunk = tokens.slice(done, done + this.chunkSize);
+    const { device, now } = this.timed;
+    const started = now();
+    let [done, isSlow] = [0, false];
+    for (let left = tokens.length; ; left = tokens.length - done) {
+      const splitsEnd = device.isRecurrent && left > 2 * VOLATILE;
+      if (left <= this.chunkSize && !splitsEnd) break;
+      const chunk = tokens.slice(done, done + Math.min(this.chunkSize, splitsEnd ? left - VOLATILE : left));
       await this.append(chunk);
       done += chunk.length;
+      if ((isSlow ||= now() - started > PATIENCE_MS)) this.job.onProgress?.(done / tokens.length);
     }
+    if (isSlow) this.job.onProgress?.(1);
     return tokens.slice(done);
   }
 
-  async append(tokens: readonly number[]): Promise<void> {
-    await this.run({ tokens, predictions: 0 });
+  async append(tokens: readonly number[], mark?: Mark): Promise<void> {
+    await this.run({ tokens, predictions: 0, mark });
     this.sequence.tokens.push(...tokens);
   }
 
   /** Appends `tokens`, and predicts after the last of them and after each token of `draft`. */
   async predict(tokens: readonly number[], draft: readonly number[], masks: Uint32Array[]): Promise<Prediction[]> {
     const sampling = { ...this.job.sampling, masks };
-    const predictions = await this.run({ tokens: [...tokens, ...draft], predictions: draft.length + 1, sampling });
+    const mark = !this.hasPredicted ? "prompt" : draft.length > 0 ? "draft" : undefined;
+    this.hasPredicted = true;
+    const step = { tokens: [...tokens, ...draft], predictions: draft.length + 1, sampling, mark } as const;
+    const predictions = await this.run(step);
     this.sequence.tokens.push(...tokens);
     return predictions;
+  }
+
+  /** Goes back to where the device can resume after a wrong draft, and gives the tokens that must be run again. */
+  rewind(): number[] {
+    const { index, tokens } = this.sequence;
+    return tokens.splice(this.timed.device.resumePoint(index, tokens.length));
   }
 
   /** Keeps the next token of the last draft. The next step overwrites those that are not kept. */
@@ -59,15 +81,13 @@ export class Runner {
   }
 
   private run(step: Omit<Step, "sequence" | "position">): Promise<Prediction[]> {
-    const { device, chunk, cost, now } = this.timed;
+    const { device, cache, chunk, cost, now } = this.timed;
     return this.turn(async () => {
       this.job.signal.throwIfAborted();
+      const position = this.sequence.tokens.length;
+      await cache.makeRoom(this.sequence, position, position + step.tokens.length);
       const started = now();
-      const predictions = await device.run({
-        ...step,
-        sequence: this.sequence.index,
-        position: this.sequence.tokens.length,
-      });
+      const predictions = await device.run({ ...step, sequence: this.sequence.index, position });
       const milliseconds = now() - started;
       chunk.record(step.tokens.length, milliseconds);
       if (step.predictions === step.tokens.length) cost.record(step.predictions, milliseconds);

@@ -25,7 +25,11 @@ export async function speculate(
   constraint: Constraint,
 ): Promise<Finish> {
   for (;;) {
-    const limit = Math.min(transcript.room - 1, MAX_PREDICTIONS - 1, runner.chunkSize - pending.length);
+    // A step that catches up takes no draft, or the next might have to catch up further.
+    const lost = runner.rewind();
+    pending = [...lost, ...pending];
+    const room = lost.length > 0 ? 0 : runner.chunkSize - pending.length;
+    const limit = Math.min(transcript.room - 1, MAX_PREDICTIONS - 1, room);
     const guesses = drafter?.guess(constraint, transcript.owed, limit) ?? [];
     const draft = guesses.slice(
       0,

@@ -5,7 +5,7 @@ import { linear, type Linear } from "../../kernels/linear/linear.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import { interleave } from "../../kernels/row-order.ts";
 import type { TransformerConfig } from "../store/model-config.ts";
-import type { Workbench } from "./llama.ts";
+import type { Workbench } from "./workbench.ts";
 
 /** Gives the operations that add one block's feed-forward network to the residual stream. */
 export type FeedForward = (block: string) => Promise<Op>[];

@@ -1,28 +1,14 @@
-import { Attention, cacheBytes } from "../../kernels/attention/attention.ts";
-import { Batch } from "../../kernels/batch.ts";
-import { submit, WORK_PER_SUBMIT, type Dispatch, type Op } from "../../kernels/dispatch.ts";
+import { open, writeFile } from "node:fs/promises";
+import { submit, type Dispatch, type Op } from "../../kernels/dispatch.ts";
 import type { Gpu } from "../../kernels/gpu.ts";
 import { Sampler } from "../../kernels/sample/sampler.ts";
-import {
-  damagedModel,
-  MAX_PREDICTIONS,
-  type Device,
-  type DeviceOptions,
-  type Prediction,
-  type Step,
-} from "../device.ts";
-import type { TransformerConfig } from "../store/model-config.ts";
+import { damagedModel, type Device, type DeviceOptions, type Prediction, type Step } from "../device.ts";
 import type { ModelFile } from "../store/model-file.ts";
-import { llama, type Workbench } from "./llama.ts";
-import { ropeFrequencies } from "./rope.ts";
-import { Weights } from "./weights.ts";
+import { batchLimit, forwardPass } from "./architectures.ts";
+import type { SequenceMemory } from "./sequence-memory.ts";
+import { createWorkbench, type Workbench } from "./workbench.ts";
 
-/** How many sequences fit in the one binding that holds a layer's keys. */
-export function addressableSequences(gpu: Gpu, file: ModelFile, context: number): number {
-  return Math.floor(gpu.maxBindingBytes / cacheBytes(file.config as TransformerConfig, context));
-}
-
-/** A model on WebGPU. Every buffer, pipeline and bind group is made while loading; a step only encodes dispatches. */
+/** A model on WebGPU. Every pipeline is made while loading. Unless its sequence needs more memory, a step only encodes. */
 export class GpuDevice implements Device {
   readonly efficientBatch: number = 16;
   failure?: Error;
@@ -35,11 +21,10 @@ export class GpuDevice implements Device {
     onProgress: (fraction: number) => void = () => {},
   ): Promise<GpuDevice> {
     try {
-      const frequencies = await ropeFrequencies(file);
       gpu.device.pushErrorScope("validation");
       gpu.device.pushErrorScope("out-of-memory");
-      const bench = createWorkbench(gpu, file, options, frequencies);
-      const { body, head } = llama(bench);
+      const bench = createWorkbench(gpu, file, options, batchLimit(file.config, options.context));
+      const { body, head, memory } = await forwardPass(bench);
       const sampler = Sampler.create(gpu, bench.predicted, bench.logits, file.config.vocabulary);
 
       const upload = async (): Promise<void> => {
@@ -51,7 +36,7 @@ export class GpuDevice implements Device {
         if (invalid) throw new Error(`${sentence(`The GPU refused ${file.path}: ${invalid.message}`)} Choose the CPU.`);
       };
       const [, ...compiled] = await Promise.all([upload(), Promise.all(body), head, sampler]);
-      return new GpuDevice(options, bench, ...compiled);
+      return new GpuDevice(options, bench, memory, ...compiled);
     } catch (error) {
       gpu.device.destroy();
       throw error;
@@ -61,6 +46,7 @@ export class GpuDevice implements Device {
   private constructor(
     readonly options: DeviceOptions,
     private readonly bench: Workbench,
+    readonly memory: SequenceMemory,
     private readonly body: Op[],
     private readonly head: Op,
     private readonly sampler: Sampler,
@@ -77,6 +63,10 @@ export class GpuDevice implements Device {
     return this.bench.batch.maxTokens;
   }
 
+  get isRecurrent(): boolean {
+    return this.memory.isRecurrent;
+  }
+
   /** Holds a row of logits for each prediction of the last step. */
   get logits(): GPUBuffer {
     return this.bench.logits;
@@ -84,22 +74,22 @@ export class GpuDevice implements Device {
 
   async run(step: Step): Promise<Prediction[]> {
     const { gpu, file } = this.bench;
-    submit(gpu, this.prepare(step));
-    const finished = step.predictions > 0 ? this.sampler.read() : gpu.device.queue.onSubmittedWorkDone().then(() => []);
-    // A lost device makes the wait fail with no cause, or not at all.
-    const predictions = await finished.finally(() => {
-      if (this.failure) throw this.failure;
+    const predictions = await this.checked(async () => {
+      await this.memory.reserve(step);
+      submit(gpu, this.prepare(step));
+      return step.predictions > 0 ? this.sampler.read() : gpu.device.queue.onSubmittedWorkDone().then(() => []);
     });
     if (predictions.some(({ token }) => token === file.config.vocabulary)) throw damagedModel(file.path);
     return predictions;
   }
 
-  /** Writes a step's inputs, and gives the dispatches that compute it. */
-  prepare({ sequence, position, tokens, predictions, sampling = {} }: Step): Dispatch[] {
-    const { gpu, batch, predicted, attention, ids } = this.bench;
+  /** Writes a step's inputs, and gives the dispatches that compute it. Its memory must have been reserved. */
+  prepare(step: Step): Dispatch[] {
+    const { position, tokens, predictions, sampling = {} } = step;
+    const { gpu, batch, predicted, ids } = this.bench;
     gpu.write(ids, Uint32Array.from(tokens));
-    batch.set({ tokens: tokens.length, position, cacheStart: sequence * this.options.context });
-    attention.prepare();
+    batch.set({ tokens: tokens.length, position });
+    this.memory.prepare(step);
     const dispatches = this.body.flatMap((op) => op());
     if (predictions === 0) return dispatches;
 
@@ -108,41 +98,52 @@ export class GpuDevice implements Device {
     return [...dispatches, ...this.head(), this.sampler.dispatch(sampling)];
   }
 
+  resumePoint(sequence: number, position: number): number {
+    return this.memory.resumePoint(sequence, position);
+  }
+
+  fits(sequence: number, position: number, end: number): boolean {
+    return this.memory.fits(sequence, position, end);
+  }
+
+  async fork(source: number, target: number, length: number): Promise<boolean> {
+    await this.memory.fork(source, target, length);
+    return true;
+  }
+
+  release(sequence: number): Promise<void> {
+    this.memory.release(sequence);
+    return Promise.resolve();
+  }
+
+  save(sequence: number, length: number, path: string): Promise<void> {
+    return this.checked(() => writeFile(path, this.memory.save(sequence, length)));
+  }
+
+  async restore(sequence: number, length: number, path: string): Promise<void> {
+    await using file = await open(path);
+    const read = async (bytes: number): Promise<Uint8Array> => {
+      const { buffer, bytesRead } = await file.read(new Uint8Array(bytes));
+      if (bytesRead < bytes) throw new Error(`${path} is cut short.`);
+      return buffer;
+    };
+    await this.checked(() => this.memory.restore(sequence, length, read));
+  }
+
   dispose(): Promise<void> {
     this.bench.gpu.device.destroy();
     return Promise.resolve();
+  }
+
+  /** A lost device makes a wait fail with no cause, or not at all. */
+  private checked<T>(work: () => Promise<T>): Promise<T> {
+    return work().finally(() => {
+      if (this.failure) throw this.failure;
+    });
   }
 }
 
 /** Dawn's messages go on for several lines of context, and may or may not end in a full stop. */
 function sentence(message: string): string {
   return message.split("\n")[0]!.replace(/[.:\s]*$/, ".");
-}
-
-function createWorkbench(gpu: Gpu, file: ModelFile, options: DeviceOptions, frequencies: number[]): Workbench {
-  const shape = { ...(file.config as TransformerConfig), frequencies };
-  const cacheSlots = options.context * options.sequences;
-  if (cacheBytes(shape, cacheSlots) > gpu.maxBindingBytes) {
-    throw new Error(`A context of ${options.context} tokens is more than this GPU can address. Choose a smaller one.`);
-  }
-  const batch = new Batch(gpu, batchLimit(file.config as TransformerConfig, options.context));
-  const predicted = new Batch(gpu, MAX_PREDICTIONS);
-  return {
-    gpu,
-    file,
-    weights: new Weights(gpu, file),
-    attention: new Attention(gpu, batch, shape),
-    cacheSlots,
-    batch,
-    ids: batch.activations("ids", 1),
-    predicted,
-    logits: predicted.activations("logits", file.config.vocabulary),
-  };
-}
-
-/** A submit cannot be shorter than one dispatch, so the batch is what keeps the largest dispatch from the watchdog. */
-function batchLimit({ width, feedForward, heads, headSize }: TransformerConfig, context: number): number {
-  const workPerToken = 2 * Math.max(width * feedForward, context * heads * headSize);
-  const tokens = 2 ** Math.floor(Math.log2((4 * WORK_PER_SUBMIT) / workPerToken));
-  return Math.min(512, Math.max(MAX_PREDICTIONS, tokens));
 }

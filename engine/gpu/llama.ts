@@ -1,43 +1,22 @@
-import type { Attention } from "../../kernels/attention/attention.ts";
-import type { Batch } from "../../kernels/batch.ts";
 import type { Op } from "../../kernels/dispatch.ts";
 import { embed } from "../../kernels/embed/embed.ts";
-import type { Gpu } from "../../kernels/gpu.ts";
 import { addTo, storeTo } from "../../kernels/linear/epilogue.ts";
 import { linear, type Linear } from "../../kernels/linear/linear.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import { halfPairedRow, pairHalves } from "../../kernels/row-order.ts";
 import { readFloats } from "../store/floats.ts";
 import type { TransformerConfig } from "../store/model-config.ts";
-import type { ModelFile } from "../store/model-file.ts";
 import { dense, mixture } from "./feed-forward.ts";
-import type { Weights } from "./weights.ts";
-
-/** What a forward pass is built from. */
-export interface Workbench {
-  gpu: Gpu;
-  file: ModelFile;
-  weights: Weights;
-  attention: Attention;
-  cacheSlots: number;
-  /** All the tokens of a step, whose ids are in `ids`. */
-  batch: Batch;
-  ids: GPUBuffer;
-  /** The last few of them, whose logits go to `logits`. */
-  predicted: Batch;
-  logits: GPUBuffer;
-}
-
-export interface ForwardPass {
-  body: Promise<Op>[];
-  head: Promise<Op>;
-}
+import { PagedCache } from "./paged/paged-cache.ts";
+import type { ForwardPass, Workbench } from "./workbench.ts";
 
 /** The `llama` and `qwen2` architectures: a pre-norm decoder with rotary grouped-query attention and SwiGLU. */
-export function llama(bench: Workbench): ForwardPass {
-  const { gpu, file, weights, attention, batch } = bench;
+export async function llama(bench: Workbench): Promise<ForwardPass> {
+  const { gpu, file, weights, batch } = bench;
   const config = file.config as TransformerConfig;
   const { layers, width } = config;
+  const memory = await PagedCache.create(bench, config);
+  const { attention } = memory;
   const x = batch.activations("residual", width);
   const feedForward = (config.experts ? mixture : dense)(bench, config, x);
   const project = (layer: Linear): Promise<Op> => linear(gpu, batch, layer);
@@ -49,16 +28,15 @@ export function llama(bench: Workbench): ForwardPass {
     const block = `blk.${layer}.`;
     const tensor = (name: string): RowSource => file.tensor(`${block}${name}.weight`);
 
-    const cache = attention.createCache(bench.cacheSlots);
     const qkv = stackQkv(bench, block);
     body.push(
       project({
         input: x,
         norm: weights.norm(`${block}attn_norm.weight`),
         matrix: qkv.matrix,
-        epilogue: attention.ropeAndCache(cache, qkv.bias),
+        epilogue: attention.rope(qkv.bias),
       }),
-      attention.over(cache),
+      Promise.resolve(attention.over(layer)),
       project({ input: attention.output, matrix: weights.matrix("out", tensor("attn_output")), epilogue: addTo(x) }),
     );
     body.push(...feedForward(block));
@@ -70,7 +48,7 @@ export function llama(bench: Workbench): ForwardPass {
     matrix: file.has("output.weight") ? weights.matrix("head", file.tensor("output.weight")) : embedding,
     epilogue: storeTo(bench.logits),
   });
-  return { body, head };
+  return { body, head, memory };
 }
 
 /**

@@ -6,9 +6,9 @@ import type { Store } from "../store/store.ts";
 import { Tokenizer } from "../text/tokenizer.ts";
 import { generate } from "./generate.ts";
 import { findHardware } from "./hardware.ts";
-import type { LoadedModel } from "./loaded-model.ts";
+import { prepareLoad, type LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
-import { GENERATE, IDENTIFY, LOAD, OUTPUT, PROGRESS, PULL, REFUSED, SURVEY, TOKENIZE } from "./protocol.ts";
+import { GENERATE, IDENTIFY, LOAD, OUTPUT, PLAN, PROGRESS, PULL, REFUSED, SURVEY, TOKENIZE } from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
 import { survey } from "./survey.ts";
 
@@ -46,6 +46,10 @@ export function serve(socket: Socket, store: Store, host: ModelHost): void {
   on(TOKENIZE, async ({ model, text }) => {
     const { vocabulary } = await ModelFile.open(await store.locate(model), model);
     return new Tokenizer(vocabulary).encode(text);
+  });
+  on(PLAN, async ({ model, device, context }) => {
+    const [path, hardware] = await Promise.all([store.locate(model), findHardware(device)]);
+    return (await prepareLoad({ name: model, path, hardware, context })).plan;
   });
   on(LOAD, (choice, call) =>
     withModel(choice, call, ({ device, format }) =>

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import pLimit from "p-limit";
 import { Scheduler } from "../decode/scheduler.ts";
-import { prepareLoad, usableBytes, type LoadedModel, type LoadRequest, type PreparedLoad } from "./loaded-model.ts";
+import { prepareLoad, type LoadedModel, type LoadRequest, type PreparedLoad } from "./loaded-model.ts";
+import { usableBytes } from "./memory-plan.ts";
 import { Resident, type Identity } from "./resident.ts";
 
 const IDLE_MS = 15 * 60_000;
@@ -45,7 +46,8 @@ export class ModelHost {
       const busy = await this.gate(async () => {
         if (this.find(key)) return [];
         // A request that is mistaken, or cancelled while others finish, must not cost them their model.
-        const { bytes, load } = (prepared ??= await prepareLoad(request, this.scheduler));
+        const { plan, load } = (prepared ??= await prepareLoad(request, this.scheduler));
+        const { bytes } = plan;
         const leaving = this.inTheWay(request, version, bytes);
         if (leaving.length > 0) signal.throwIfAborted();
         if (leaving.some(({ isBusy }) => isBusy)) return leaving;

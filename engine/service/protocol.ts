@@ -12,7 +12,22 @@ export interface ModelChoice {
   /** A catalogue name, a Hugging Face repository or an absolute path. */
   model: string;
   device: DevicePreference;
+  /** By default, the most that fits. */
   context?: number;
+}
+
+/** How a model will use the device's memory. */
+export interface MemoryPlan {
+  /** The most tokens in a prompt and its answer. */
+  context: number;
+  /** How many prompts stay cached, and how many positions they may hold together. */
+  sequences: number;
+  capacity: number;
+  cacheType: "f16" | "q8";
+  /** The weights and the caches when those are full. They start small, and grow with use. */
+  bytes: number;
+  /** For the user, as a phrase: "32,768 tokens of context (the most that fits), with …". */
+  summary: string;
 }
 
 export interface ModelListing {
@@ -100,7 +115,7 @@ export interface Reply {
 }
 
 export interface Progress {
-  stage: "download" | "convert" | "load";
+  stage: "download" | "convert" | "load" | "prefill";
   model: string;
   fraction: number;
 }
@@ -116,6 +131,8 @@ export const REFUSED = 1;
 export const IDENTIFY = new RequestType0<{ pid: number; executable: string }, void>("identify");
 export const SURVEY = new RequestType<{ device: DevicePreference }, Survey, void>("survey");
 export const PULL = new RequestType<{ model: string; environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
+/** What loading would take, without loading. */
+export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");
 export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");
 export const TOKENIZE = new RequestType<{ model: string; text: string }, number[], void>("tokenize");
 export const GENERATE = new RequestType<GenerationRequest, Generation, void>("generate");

@@ -58,7 +58,7 @@ export class Resident {
   async dispose(): Promise<void> {
     clearTimeout(this.idle);
     if (!this.model) return;
-    await this.model.device.dispose();
+    await this.model.dispose();
     console.log(`Freed ${this.identity.name}`);
   }
 }

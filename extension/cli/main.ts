@@ -13,7 +13,11 @@ const program = new Command("galerne")
   .option("--model <model>", "a catalogue name, a Hugging Face repository, a GGUF file or a safetensors folder")
   .addOption(new Option("--device <device>", "where the model runs").choices(["auto", "gpu", "cpu"]).default("auto"))
   .option("--workspace <folder>", "the project that files belong to", ".")
-  .option("--context <tokens>", "the most tokens in a prompt and its answer (default: 4096)", wholeNumberFrom(128))
+  .option(
+    "--context <tokens>",
+    "the most tokens in a prompt and its answer (default: the most that fits)",
+    wholeNumberFrom(128),
+  )
   .option("--json", "print the result as JSON")
   .configureHelp({ showGlobalOptions: true });
 

@@ -53,6 +53,10 @@ export class LocalEngine {
     await this.tokenize(model, "");
   }
 
+  plan(choice: ModelChoice): Promise<protocol.MemoryPlan> {
+    return this.request(protocol.PLAN, choice);
+  }
+
   load(choice: ModelChoice): Promise<{ context: number; format: string }> {
     return this.request(protocol.LOAD, choice);
   }

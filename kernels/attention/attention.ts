@@ -1,50 +1,50 @@
 import type { Batch } from "../batch.ts";
 import batchSource from "../batch.wgsl";
-import type { Op } from "../dispatch.ts";
+import type { Dispatch, Op } from "../dispatch.ts";
 import { roundUp, type Gpu, type Kernel } from "../gpu.ts";
 import type { Epilogue } from "../linear/epilogue.ts";
-import cacheSource from "./cache.wgsl";
+import { PAGE, type CacheShape } from "./cache-layout.ts";
+import cache from "./cache.wgsl";
 import flash from "./flash.wgsl";
+import headsSource from "./heads.wgsl";
 import merge from "./merge.wgsl";
-import ropeAndCache from "./rope-and-cache.wgsl";
-import splitSource from "./split.wgsl";
+import readOnlyCache from "./read-only-cache.wgsl";
+import rope from "./rope.wgsl";
+import { rotations, type Rotary } from "./rotations.ts";
+import { Slabs, type SlabBuffers } from "./slabs.ts";
+import store from "./store.wgsl";
+import { planSweeps, splitKeys, writeSweep, type PlacedPage, type Sweep } from "./sweep.ts";
+import sweepSource from "./sweep.wgsl";
+import tile from "./tile.wgsl";
+import writableCache from "./writable-cache.wgsl";
 
-export interface AttentionShape {
+export interface AttentionShape extends CacheShape {
   heads: number;
-  kvHeads: number;
-  /** A multiple of 16, up to 256. */
-  headSize: number;
-  /** The angle by which each pair of dimensions turns from one position to the next. */
-  frequencies: readonly number[];
+  rotary: Rotary;
+  /** A token attends to this many tokens at most, itself included. */
+  window?: number;
 }
 
-/** One layer's keys and values. */
-export interface KvCache {
-  keys: GPUBuffer;
-  values: GPUBuffer;
-}
+type Kernels = Record<"store" | "decode" | "prefill" | "merge", Kernel>;
 
 /** Enough workgroups to fill a large GPU. Keys are split between workgroups until there are about this many. */
 const TARGET_WORKGROUPS = 512;
-/** The merge is serial in the number of splits. */
-const MAX_SPLITS = 128;
+/** The merge is serial in the number of parts. */
+const MAX_PARTS = 128;
 const PREFILL_ROWS = 16;
+const NO_WINDOW = 2 ** 30;
 
-/** The size of one layer's keys, and equally of its values. */
-export function cacheBytes({ kvHeads, headSize }: Omit<AttentionShape, "frequencies">, slots: number): number {
-  return roundUp(slots, 32) * kvHeads * headSize * 2;
-}
-
-/** Rotary grouped-query attention. Holds the scratch memory that all the layers of a model share. */
+/** Rotary grouped-query attention over pages of keys and values, with scratch memory that all the layers share. */
 export class Attention {
   readonly output: GPUBuffer;
-  private readonly queries: GPUBuffer;
+  readonly memory: Slabs<Kernels>;
+  private readonly qkv: GPUBuffer;
   private readonly rotations: GPUBuffer;
   private readonly partials: GPUBuffer;
-  private readonly split: GPUBuffer;
   private readonly group: number;
   private readonly constants: Record<string, number>;
-  private grid: [tiles: number, kvHeads: number, splits: number] = [0, 0, 0];
+  private sweeps: Sweep[] = [];
+  private grid: [tiles: number, kvHeads: number, parts: number] = [0, 0, 0];
 
   constructor(
     private readonly gpu: Gpu,
@@ -55,72 +55,76 @@ export class Attention {
     this.group = heads / kvHeads;
     this.constants = { KV_HEADS: kvHeads, GROUP: this.group, HEAD_SIZE: headSize };
     this.output = batch.activations("attention", heads * headSize);
-    this.queries = batch.activations("queries", heads * headSize);
-    this.rotations = batch.activations("rotations", headSize);
-    this.partials = gpu.storage("partial attention", TARGET_WORKGROUPS * PREFILL_ROWS * (headSize + 2) * 4);
-    this.split = gpu.uniform("attention split");
-  }
-
-  createCache(slots: number): KvCache {
-    const bytes = cacheBytes(this.shape, slots);
-    return { keys: this.gpu.storage("keys", bytes), values: this.gpu.storage("values", bytes) };
+    this.qkv = batch.activations("queries, keys and values", (heads + 2 * kvHeads) * headSize);
+    this.rotations = batch.activations("rotations", 2 * headSize);
+    const partialRows = Math.max(TARGET_WORKGROUPS * PREFILL_ROWS, batch.maxTokens * heads);
+    this.partials = gpu.storage("partial attention", partialRows * (headSize + 2) * 4);
+    this.memory = new Slabs(gpu, shape, (buffers) => this.bind(buffers));
   }
 
   /** The epilogue for a matrix that stacks the query, key and value projections, with rotated pairs adjacent. */
-  ropeAndCache(cache: KvCache, bias: GPUBuffer): Epilogue {
-    const buffers = { ...cache, bias, rotations: this.rotations, queries: this.queries };
-    return { sources: [cacheSource, ropeAndCache], constants: this.constants, buffers };
+  rope(bias: GPUBuffer): Epilogue {
+    const buffers = { bias, rotations: this.rotations, qkv: this.qkv };
+    return { sources: [headsSource, rope], constants: this.constants, buffers };
   }
 
-  /** Attends from the queries that `ropeAndCache` wrote, into `output`. */
-  async over(cache: KvCache): Promise<Op> {
-    const { heads, kvHeads, headSize } = this.shape;
-    const { split, partials, output, queries } = this;
-    const compile = (name: string, main: string, rows: number): Promise<Kernel> =>
-      this.gpu.kernel(
-        name,
-        { sources: [batchSource, cacheSource, splitSource, main], constants: { ...this.constants, QUADS: rows / 4 } },
-        { batch: this.batch.buffer, split, partials, output, queries, ...cache },
-      );
-    const [decode, prefill, merger] = await Promise.all([
-      compile("attention decode", flash, this.tileRows(1)),
-      compile("attention prefill", flash, PREFILL_ROWS),
-      compile("attention merge", merge, 0),
-    ]);
+  /** Stores the keys and values that `rope` wrote, and attends from its queries into `output`. */
+  over(layer: number): Op {
+    const { heads, kvHeads, headSize, layers } = this.shape;
+    const keyBytes = this.memory.pageBytes / PAGE / layers;
+    const kernelsOf = ({ slab }: Sweep): Kernels => this.memory.slabs[slab]!.layers[layer]!.kernels;
+    const light = (kernel: Kernel, ...grid: [number, number]): Dispatch => ({ kernel, grid, work: 0, bytes: 0 });
 
     return () => {
-      const { tokens, position } = this.batch.shape;
-      const attend = {
-        kernel: tokens === 1 ? decode : prefill,
-        grid: this.grid,
-        work: 2 * tokens * (position + tokens) * heads * headSize,
-        bytes: 4 * (position + tokens) * kvHeads * headSize,
-      };
-      return this.grid[2] === 1 ? [attend] : [attend, { kernel: merger, grid: [heads, tokens], work: 0, bytes: 0 }];
+      const { tokens } = this.batch.shape;
+      const dispatches: Dispatch[] = [];
+      for (const sweep of this.sweeps) {
+        const { store, decode, prefill } = kernelsOf(sweep);
+        if (tokens > 1 && sweep.fresh > 0) dispatches.push(light(store, sweep.fresh, kvHeads));
+        dispatches.push({
+          kernel: tokens === 1 ? decode : prefill,
+          grid: this.grid,
+          work: 2 * tokens * sweep.keys * heads * headSize,
+          bytes: sweep.keys * keyBytes,
+        });
+      }
+      if (this.grid[2] > 1) dispatches.push(light(kernelsOf(this.sweeps[0]!).merge, heads, tokens));
+      return dispatches;
     };
   }
 
-  /** Call once after the batch changes, before any layer runs. */
-  prepare(): void {
+  /** Call once after the batch changes, before any layer runs, with the pages that its tokens see or fill, in order. */
+  prepare(pages: readonly PlacedPage[]): void {
+    const { gpu, memory } = this;
     const { tokens, position } = this.batch.shape;
-    const { kvHeads, headSize, frequencies } = this.shape;
+    const { kvHeads, headSize, rotary } = this.shape;
+    gpu.write(this.rotations, rotations(rotary, position, tokens));
 
-    // Angles are taken here in f64: WGSL bounds the error of sin and cos only between -π and π.
-    const rotations = new Float32Array(tokens * headSize);
-    for (let token = 0, at = 0; token < tokens; token++) {
-      for (const frequency of frequencies) {
-        rotations[at++] = Math.cos((position + token) * frequency);
-        rotations[at++] = Math.sin((position + token) * frequency);
-      }
-    }
-    this.gpu.write(this.rotations, rotations);
-
+    const sweeps = (this.sweeps = planSweeps(pages, memory.slabPages, position, position + tokens));
     const tiles = Math.ceil((tokens * this.group) / this.tileRows(tokens));
-    const wanted = Math.min(MAX_SPLITS, Math.max(1, Math.floor(TARGET_WORKGROUPS / (tiles * kvHeads))));
-    const keysPerSplit = roundUp((position + tokens) / wanted, headSize / 2);
-    const splits = Math.ceil((position + tokens) / keysPerSplit);
-    this.grid = [tiles, kvHeads, splits];
-    this.gpu.write(this.split, Uint32Array.of(splits, keysPerSplit));
+    const wanted = Math.min(MAX_PARTS, Math.max(1, Math.floor(TARGET_WORKGROUPS / (tiles * kvHeads))));
+    const split = splitKeys(sweeps, wanted, headSize / 2);
+    this.grid = [tiles, kvHeads, split.parts];
+    sweeps.forEach(({ slab }, index) => writeSweep(gpu, memory.slabs[slab]!.sweep, sweeps, index, split));
+  }
+
+  private async bind(slab: SlabBuffers): Promise<Kernels> {
+    const { partials, output, qkv } = this;
+    const { cacheType, window = NO_WINDOW } = this.shape;
+    const constants = { ...this.constants, PAGE, WINDOW: window, QUANTIZED: cacheType === "q8" };
+    const compile = (name: string, rows: number, ...sources: string[]): Promise<Kernel> =>
+      this.gpu.kernel(
+        `attention ${name}`,
+        { sources: [batchSource, headsSource, sweepSource, ...sources], constants: { ...constants, QUADS: rows / 4 } },
+        { batch: this.batch.buffer, partials, output, qkv, ...slab },
+      );
+    const [storer, decode, prefill, merger] = await Promise.all([
+      compile("store", 4, cache, tile, writableCache, store),
+      compile("decode", this.tileRows(1), cache, tile, writableCache, flash),
+      compile("prefill", PREFILL_ROWS, cache, tile, readOnlyCache, flash),
+      compile("merge", 0, merge),
+    ]);
+    return { store: storer, decode, prefill, merge: merger };
   }
 
   private tileRows(tokens: number): number {

@@ -6,7 +6,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) pa
   var highest: f32 = NO_SCORE;
   var total = 0.0;
   var sums = vec2f();
-  for (var part = 0u; part < split.count; part++) {
+  for (var part = 0u; part < sweep.parts; part++) {
     let start = partial_start(query, part);
     let summary = partials[start + PAIRS];
     let top = max(highest, summary.x);

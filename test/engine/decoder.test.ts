@@ -4,7 +4,7 @@ import { CONCURRENT_JOBS } from "../../engine/decode/scheduler.ts";
 import type { Device, Step } from "../../engine/device.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { Tokenizer } from "../../engine/text/tokenizer.ts";
-import { DEVICES, nextTokens } from "../support/devices.ts";
+import { altered, DEVICES, nextTokens } from "../support/devices.ts";
 import { generate } from "../support/generate.ts";
 import { randomPrompt, writeTinyModel } from "../support/tiny-model.ts";
 
@@ -28,11 +28,7 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
       onStep(steps.push(step));
       return device.run(step);
     };
-    const decoder = new Decoder(
-      { options: device.options, maxBatch, run, dispose: async () => {} },
-      tokenizer,
-      () => 0,
-    );
+    const decoder = new Decoder(altered(device, { maxBatch, run }), tokenizer, { now: () => 0 });
     return { decoder, steps, computed: () => steps.splice(0).flatMap((step) => step.tokens) };
   }
 
@@ -219,7 +215,8 @@ describe.each(Object.entries(DEVICES))("on %s", (_, load) => {
 test("a character that spans tokens comes out whole, and a control token ends the text", async () => {
   const script = [...tokenizer.encode("é🙂"), file.vocabulary.eos!, 300];
   const run = async () => [{ token: script.shift()!, probability: 1 }];
-  const decoder = new Decoder({ options: { context: 64, sequences: 1 }, maxBatch: 64, run } as never, tokenizer);
+  const memory = { fits: () => true, resumePoint: (_, position) => position };
+  const decoder = new Decoder({ options: { context: 64, sequences: 1 }, maxBatch: 64, run, ...memory }, tokenizer);
   const { finish, outputs } = await generate(decoder, C);
   expect(finish).toBe("end");
   expect(outputs.map(({ text }) => text)).toEqual(["", "é", "", "", "", "🙂"]);

@@ -138,10 +138,6 @@ describe("failures have a clear message:", () => {
     await expect(cpu.run(PREFILL)).rejects.toThrow("gives results that are not numbers");
   });
 
-  test("a context past the binding limit", async () => {
-    await expect(loadOnGpu(await open(), { context: 2 ** 26, sequences: 1 })).rejects.toThrow("Choose a smaller one.");
-  });
-
   test("a file that shrinks while it loads", async () => {
     const file = await open();
     await truncate(file.path, file.bytes - 1000);

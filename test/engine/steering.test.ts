@@ -219,9 +219,10 @@ describe("working ahead", () => {
   });
 
   test("it is refused when a chat holds the only other sequence", async () => {
-    const { request } = scriptedModel(tokenizer, { sequences: 2, stepMs: 100 });
+    const { request, steps } = scriptedModel(tokenizer, { sequences: 2, stepMs: 100 });
     await request({ prompt: current });
-    const chat = request({ prompt: lines("chat") });
+    const [before, chat] = [steps.length, request({ prompt: lines("chat") })];
+    while (steps.length === before) await Promise.resolve();
     await expect(request({ prompt: next, ...prefill })).rejects.toThrow("No cache is free");
     await chat;
     expect((await request({ prompt: current })).computedTokens).toBe(1);

@@ -2,7 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { Scheduler } from "../../engine/decode/scheduler.ts";
 import { findHardware } from "../../engine/service/hardware.ts";
-import { prepareLoad, usableBytes } from "../../engine/service/loaded-model.ts";
+import { prepareLoad } from "../../engine/service/loaded-model.ts";
+import { usableBytes } from "../../engine/service/memory-plan.ts";
 import { ModelHost } from "../../engine/service/model-host.ts";
 import { writeTinyModel } from "../support/tiny-model.ts";
 
@@ -35,7 +36,7 @@ test("an idle model is freed, but not one that is in use", async () => {
 
 describe("several models", async () => {
   const [second, third] = [{ path: await writeTinyModel() }, { path: await writeTinyModel() }];
-  const { bytes } = await prepareLoad(request, new Scheduler());
+  const { bytes } = (await prepareLoad(request, new Scheduler())).plan;
   /** Hardware that holds `count` tiny models, and no more. */
   const roomFor = (count) => {
     const share = usableBytes(request.hardware) / request.hardware.memoryBytes;

@@ -29,6 +29,16 @@ export const DEVICES: Record<string, (file: ModelFile, options: DeviceOptions) =
   CPU: (file, options) => CpuDevice.load(file.path, options),
 };
 
+/** The same device, with some members replaced. */
+export function altered(device: Device, changes: Partial<Device>): Device {
+  return new Proxy(device, {
+    get(_, name: keyof Device) {
+      const member = changes[name] ?? device[name];
+      return typeof member === "function" ? member.bind(device) : member;
+    },
+  });
+}
+
 export async function nextTokens(device: Device, step: Step): Promise<number[]> {
   return (await device.run(step)).map(({ token }) => token);
 }

@@ -27,7 +27,11 @@ export function scriptedModel(tokenizer: Tokenizer, script: Script = {}) {
     options: { context, sequences },
     maxBatch: 512,
     efficientBatch: 16,
+    isRecurrent: false,
     dispose: async () => {},
+    resumePoint: (_, position) => position,
+    fits: () => true,
+    fork: async (source, target, length) => Boolean((held[target] = held[source].slice(0, length))),
     async run(step) {
       const { position, tokens, predictions, sampling } = step;
       const sequence = held[step.sequence];
@@ -50,7 +54,7 @@ export function scriptedModel(tokenizer: Tokenizer, script: Script = {}) {
       });
     },
   };
-  const decoder = new Decoder(device, tokenizer, () => clock);
+  const decoder = new Decoder(device, tokenizer, { now: () => clock });
   const format = infillFormat(tokenizer, isCodestral);
 
   async function request(fields: Partial<GenerationRequest>, signal = new AbortController().signal) {

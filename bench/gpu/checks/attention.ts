@@ -1,12 +1,15 @@
 import { Attention, type AttentionShape } from "../../../kernels/attention/attention.ts";
+import { PAGE, pageBytes } from "../../../kernels/attention/cache-layout.ts";
 import { Batch } from "../../../kernels/batch.ts";
-import type { Gpu } from "../../../kernels/gpu.ts";
+import { Gpu } from "../../../kernels/gpu.ts";
 import { linear } from "../../../kernels/linear/linear.ts";
 import type { Random } from "../../seeded/random.ts";
 import { dot, expectOutput, inRows, sample, uploaded, type Check } from "./check.ts";
 
 const WIDTH = 32;
-const CACHE_START = 45;
+/** Out of order and in three slabs, as other sequences may leave them. */
+const PAGES = [4, 0, 5, 1, 8];
+const SLAB_PAGES = 3;
 /** Steps as [position, tokens]: prefill, decode, small batches, and at the end a cut back over stale keys. */
 const STEPS = [
   [0, 1],
@@ -20,8 +23,7 @@ const STEPS = [
   [100, 5],
   [105, 1],
 ] as const;
-/** The cache holds f16. */
-const TOLERANCE = 3e-3;
+const TOLERANCES = { f16: 3e-3, q8: 5e-2 };
 
 interface Projected {
   queries: number[][];
@@ -29,20 +31,16 @@ interface Projected {
   values: number[][];
 }
 
-function splitHeads(
-  { heads, kvHeads, headSize, frequencies }: AttentionShape,
-  qkv: number[],
-  position: number,
-): Projected {
+function splitHeads({ heads, kvHeads, headSize, rotary }: AttentionShape, qkv: number[], position: number): Projected {
   const all = inRows(Float32Array.from(qkv), headSize);
-  const rotate = (head: number[]): number[] =>
-    frequencies.flatMap((frequency, pair) => {
-      const [x, y, angle] = [head[2 * pair]!, head[2 * pair + 1]!, position * frequency];
+  const rotate = (head: number[], gain: number): number[] =>
+    rotary.frequencies.flatMap((frequency, pair) => {
+      const [x, y, angle] = [gain * head[2 * pair]!, gain * head[2 * pair + 1]!, position * frequency];
       return [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)];
     });
   return {
-    queries: all.slice(0, heads).map(rotate),
-    keys: all.slice(heads, heads + kvHeads).map(rotate),
+    queries: all.slice(0, heads).map((head) => rotate(head, rotary.gain * rotary.queryScale(position))),
+    keys: all.slice(heads, heads + kvHeads).map((head) => rotate(head, rotary.gain)),
     values: all.slice(heads + kvHeads),
   };
 }
@@ -64,11 +62,12 @@ async function checkAttention(gpu: Gpu, random: Random, shape: AttentionShape): 
   const bias = random.floats(rows.length, 0.5);
   const batch = new Batch(gpu, 150);
   const input = batch.activations("input", WIDTH);
-  const attention = new Attention(gpu, batch, shape);
-  const cache = attention.createCache(CACHE_START + 259);
-  const epilogue = attention.ropeAndCache(cache, gpu.upload("bias", bias));
+  const narrow = new Gpu(gpu.device, gpu.abilities, SLAB_PAGES * pageBytes(shape).values);
+  const attention = new Attention(narrow, batch, shape);
+  await attention.memory.growTo(Math.max(...PAGES) + 1);
+  const epilogue = attention.rope(gpu.upload("bias", bias));
   const project = await linear(gpu, batch, { matrix: await uploaded(gpu, source), input, epilogue });
-  const op = await attention.over(cache);
+  const op = attention.over(0);
 
   const history: Projected[] = [];
   for (const [position, tokens] of STEPS) {
@@ -82,27 +81,31 @@ async function checkAttention(gpu: Gpu, random: Random, shape: AttentionShape): 
           history.length,
         ),
       );
-      return attend(shape, history);
+      return attend(shape, history.slice(-(shape.window ?? Infinity)));
     });
     gpu.write(input, x);
-    batch.set({ tokens, position, cacheStart: CACHE_START });
-    attention.prepare();
-    await expectOutput(gpu, [...project(), ...op()], attention.output, expected, TOLERANCE);
+    batch.set({ tokens, position });
+    const pages = PAGES.map((page, index) => ({ page, position: index * PAGE }));
+    attention.prepare(pages.filter((page) => page.position < position + tokens));
+    await expectOutput(gpu, [...project(), ...op()], attention.output, expected, TOLERANCES[shape.cacheType]);
   }
 }
 
-const SHAPES = [
-  { heads: 9, kvHeads: 3, headSize: 64 },
-  { heads: 7, kvHeads: 1, headSize: 128 },
-  { heads: 12, kvHeads: 1, headSize: 80 },
-  { heads: 2, kvHeads: 2, headSize: 256 },
-  { heads: 40, kvHeads: 2, headSize: 16 },
+const SHAPES: Omit<AttentionShape, "layers" | "rotary">[] = [
+  { heads: 9, kvHeads: 3, headSize: 64, cacheType: "f16" },
+  { heads: 7, kvHeads: 1, headSize: 128, cacheType: "f16", window: 75 },
+  { heads: 12, kvHeads: 1, headSize: 80, cacheType: "f16" },
+  { heads: 2, kvHeads: 2, headSize: 256, cacheType: "f16" },
+  { heads: 40, kvHeads: 2, headSize: 16, cacheType: "f16", window: 1 },
+  { heads: 8, kvHeads: 2, headSize: 128, cacheType: "q8" },
+  { heads: 3, kvHeads: 1, headSize: 48, cacheType: "q8", window: 100 },
 ];
 
 export const attentionChecks: Check[] = SHAPES.map((shape) => ({
-  name: `attention, ${shape.heads} heads of ${shape.headSize} on ${shape.kvHeads}`,
+  name: `attention, ${shape.heads} heads of ${shape.headSize} on ${shape.kvHeads} in ${shape.cacheType}`,
   run(gpu: Gpu, random: Random): Promise<void> {
     const frequencies = Array.from({ length: shape.headSize / 2 }, (_, i) => 10_000 ** ((-2 * i) / shape.headSize));
-    return checkAttention(gpu, random, { ...shape, frequencies });
+    const rotary = { frequencies, gain: 0.9, queryScale: (position: number) => 1 + position / 1000 };
+    return checkAttention(gpu, random, { ...shape, layers: 1, rotary });
   },
 }));
