@@ -11,13 +11,10 @@ export class EncodingCache {
   private readonly entries = new Map<string, readonly number[]>();
   private characters = 0;
 
-  constructor(
-    private readonly tokenizer: Tokenizer,
-    private readonly options: { continuation?: boolean } = {},
-  ) {}
+  constructor(private readonly tokenizer: Tokenizer) {}
 
   encode(text: string): readonly number[] {
-    const tokens = this.entries.get(text) ?? this.tokenizer.encode(text, this.options);
+    const tokens = this.entries.get(text) ?? this.tokenizer.encode(text);
     if (!this.entries.delete(text)) this.characters += text.length + ENTRY_CHARACTERS;
     this.entries.set(text, tokens);
     for (const oldest of this.entries.keys()) {
@@ -31,7 +28,7 @@ export class EncodingCache {
   /** The tokens of `stable + typed`. Only the end of `stable` is encoded again. */
   encodeJoined(stable: string, typed: string): number[] {
     const seam = this.tokenizer.lastSeam(stable);
-    const end = this.tokenizer.encode(stable.slice(seam) + typed, seam > 0 ? { continuation: true } : this.options);
+    const end = this.tokenizer.encode(stable.slice(seam) + typed, { continuation: seam > 0 });
     return this.encode(stable.slice(0, seam)).concat(end);
   }
 }

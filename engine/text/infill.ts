@@ -55,6 +55,9 @@ export const QWEN_MARKERS = ["<|fim_prefix|>", "<|fim_suffix|>", "<|repo_name|>"
 /** Codestral's first vocabulary left the markers unnamed, at the ids that they have had since. */
 export const V3_MARKERS = { "[PREFIX]": 11, "[SUFFIX]": 13 };
 
+/** What mistral-common puts before a suffix to take the leading space. In Tekken it also changes the first word's cut. */
+const LEAD = "\u263a";
+
 export interface InfillFormat {
   name: Layout;
   encode(hole: Hole): number[];
@@ -67,14 +70,11 @@ export function infillFormat(tokenizer: Tokenizer, isCodestral: boolean): Infill
   const marker = (spelling: string): number | undefined => unnamed[spelling] ?? tokenizer.marker(spelling);
   const name = chooseLayout((spelling) => marker(spelling) !== undefined, isCodestral);
 
-  const [openings, continuations] = [
-    new EncodingCache(tokenizer),
-    new EncodingCache(tokenizer, { continuation: true }),
-  ];
+  const cache = new EncodingCache(tokenizer);
   const encode = (piece: Piece): readonly number[] => {
     if (piece === "start") return tokenizer.start;
     if ("marker" in piece) return [marker(piece.marker)!];
-    const cache = piece.continuation ? continuations : openings;
+    if (piece.continuation) return cache.encode(LEAD + piece.text).slice(cache.encode(LEAD).length);
     return piece.typed === undefined ? cache.encode(piece.text) : cache.encodeJoined(piece.text, piece.typed);
   };
   return { name, encode: (hole) => new Array<number>().concat(...LAYOUTS[name](hole).map(encode)) };
