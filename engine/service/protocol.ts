@@ -1,6 +1,6 @@
 // Both ends always come from one build, whose hash is in the socket's name. So nothing here needs a version.
 import { NotificationType, RequestType, RequestType0 } from "vscode-jsonrpc/node";
-import type { Conversation } from "../text/conversation.ts";
+import type { Conversation, ReplyPart } from "../text/conversation.ts";
 import type { Hole } from "../text/infill.ts";
 
 export type * from "../text/conversation.ts";
@@ -103,6 +103,8 @@ export interface Output {
 export interface ChatRequest extends Conversation {
   maxTokens: number;
   sampling?: { temperature: number; seed: number };
+  /** Texts that the reply may repeat parts of, besides the conversation. They change the speed and never the answer. */
+  drafts?: string[];
 }
 
 export interface Reply {
@@ -136,7 +138,9 @@ export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");
 export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");
 export const TOKENIZE = new RequestType<{ model: string; text: string }, number[], void>("tokenize");
 export const GENERATE = new RequestType<GenerationRequest, Generation, void>("generate");
+export const CHAT = new RequestType<ChatRequest & ModelChoice & { job: number }, Reply, void>("chat");
 
 export const OUTPUT = new NotificationType<Output & { job: number }>("output");
+export const PART = new NotificationType<{ job: number; part: ReplyPart }>("part");
 /** With no `progress`, the work that was reported is over. */
 export const PROGRESS = new NotificationType<{ progress?: Progress }>("progress");

@@ -15,10 +15,17 @@ export interface ToolCall {
   arguments: string;
 }
 
+export interface AssistantMessage {
+  role: "assistant";
+  text: string;
+  reasoning?: string;
+  calls?: ToolCall[];
+  /** Those of its parts, joined. With them the engine finds the whole reply in its cache. */
+  tokens?: number[];
+}
+
 export type Message =
-  | { role: "system" | "user"; text: string }
-  | { role: "assistant"; text: string; reasoning?: string; calls?: ToolCall[] }
-  | { role: "tool"; callId: string; text: string };
+  { role: "system" | "user"; text: string } | AssistantMessage | { role: "tool"; callId: string; text: string };
 
 export interface Conversation {
   messages: Message[];
@@ -26,4 +33,7 @@ export interface Conversation {
 }
 
 /** A reply arrives in these. A call comes once, when it is whole. */
-export type ReplyPart = { kind: "text" | "reasoning"; text: string } | { kind: "call"; call: ToolCall };
+export type ReplyPart = ({ kind: "text" | "reasoning"; text: string } | { kind: "call"; call: ToolCall }) & {
+  /** What the model wrote since the part before. Only the engine tells this. */
+  tokens?: number[];
+};

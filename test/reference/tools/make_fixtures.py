@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from llama_tools import convert, quantize
+from mistral_versions import make_sentencepiece_folders
 from mistral_vocabularies import SENTENCEPIECE_V3, TEKKEN
 from paths import FIXTURES
 from qwen_tokenizer import write_qwen_tokenizer
@@ -114,6 +115,7 @@ def main() -> None:
             pool.submit(make_qwen2, Path(scratch)),
             pool.submit(make_mistral_v3),
             pool.submit(make_tekken),
+            pool.submit(make_sentencepiece_folders),
             pool.submit(make_tiny_models),
         ]
         for job in jobs:

@@ -6,6 +6,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 from mistral_common.tokens.tokenizers.mistral import MistralTokenizer
 
+from golden_chat import write_chat
 from golden_file import write_golden
 from golden_fim import write_fim
 from golden_model import write_model_golden
@@ -54,6 +55,7 @@ def main() -> None:
     }
     write_tokenizers(encoders)
     write_fim(mistral)
+    write_chat(smollm2)
     write_quants()
     write_smollm2(smollm2, encoders["smollm2"])
     write_qwen2(encoders["qwen2"])
