@@ -4,11 +4,25 @@ import type { CancellationToken, MessageConnection, RequestType } from "vscode-j
 import { ModelFile } from "../store/model-file.ts";
 import type { Store } from "../store/store.ts";
 import { Tokenizer } from "../text/tokenizer.ts";
+import { chat } from "./chat.ts";
 import { generate } from "./generate.ts";
 import { findHardware } from "./hardware.ts";
 import { prepareLoad, type LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
-import { GENERATE, IDENTIFY, LOAD, OUTPUT, PLAN, PROGRESS, PULL, REFUSED, SURVEY, TOKENIZE } from "./protocol.ts";
+import {
+  CHAT,
+  GENERATE,
+  IDENTIFY,
+  LOAD,
+  OUTPUT,
+  PART,
+  PLAN,
+  PROGRESS,
+  PULL,
+  REFUSED,
+  SURVEY,
+  TOKENIZE,
+} from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
 import { survey } from "./survey.ts";
 
@@ -60,6 +74,13 @@ export function serve(socket: Socket, store: Store, host: ModelHost): void {
     withModel(request, call, (model) =>
       generate(model, request, call.signal, (output) =>
         unlessGone(() => connection.sendNotification(OUTPUT, { job: request.job, ...output })),
+      ),
+    ),
+  );
+  on(CHAT, (request, call) =>
+    withModel(request, call, (model) =>
+      chat(model, request, call.signal, (part) =>
+        unlessGone(() => connection.sendNotification(PART, { job: request.job, part })),
       ),
     ),
   );

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { chatCommand } from "./chat.ts";
 import { completeCommand } from "./complete.ts";
 import { doctorCommand, modelsCommand, pullCommand } from "./models.ts";
 import { numberFrom, wholeNumberFrom } from "./numbers.ts";
@@ -42,6 +43,11 @@ command("pull <model>", "download or convert a model", pullCommand);
 command("tokenize", "print the token ids of standard input, with no BOS", tokenizeCommand);
 command("generate", "continue standard input", generateCommand)
   .option("--max-tokens <count>", "the most tokens to generate", wholeNumberFrom(1), 128)
+  .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
+  .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
+command("chat <message>", "answer a message, or standard input if the message is -", chatCommand)
+  .option("--system <text>", "the system prompt (default: the model's own)")
+  .option("--max-tokens <count>", "the most tokens in the answer", wholeNumberFrom(1), 4096)
   .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
   .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
 command("complete <file:line:column>", "complete the line at a place in a file, counted from 1", completeCommand);

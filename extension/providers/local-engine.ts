@@ -8,7 +8,7 @@ import {
 import * as protocol from "../../engine/service/protocol.ts";
 import type { DevicePreference, Generation, ModelChoice, Output, Progress } from "../../engine/service/protocol.ts";
 import type { EngineProcess } from "./engine-process.ts";
-import type { Provider, Request } from "./provider.ts";
+import type { ChatProvider, Provider, Request } from "./provider.ts";
 
 /** After this many deaths within the window, the engine is left alone until the first of them is that old. */
 const CRASH_LIMIT = { count: 3, windowMs: 60_000 };
@@ -25,6 +25,7 @@ export class LocalEngine {
   private link?: Promise<Link>;
   private crashes: number[] = [];
   private readonly listeners = new Map<number, (output: Output) => void>();
+  private readonly partListeners = new Map<number, (part: protocol.ReplyPart) => void>();
   private lastJob: number = 0;
 
   /** `onProgress` gets undefined when the work that it was told of is over. */
@@ -65,13 +66,23 @@ export class LocalEngine {
     return this.request(protocol.TOKENIZE, { model, text });
   }
 
-  provider(choice: ModelChoice): Provider {
+  provider(choice: ModelChoice): Provider & ChatProvider {
     return {
       generate: async (request: Request, onOutput, signal): Promise<Generation> => {
         const job = ++this.lastJob;
         this.listeners.set(job, onOutput);
         const generation = this.request(protocol.GENERATE, { ...choice, ...request, job }, signal);
         return generation.finally(() => this.listeners.delete(job));
+      },
+      chat: async (request, onPart, signal): Promise<protocol.Reply> => {
+        const job = ++this.lastJob;
+        // The engine may have finished a call by the time that it hears of the cancel.
+        this.partListeners.set(job, (part) => signal?.aborted || onPart(part));
+        const reply = await this.request(protocol.CHAT, { ...choice, ...request, job }, signal).finally(() =>
+          this.partListeners.delete(job),
+        );
+        signal?.throwIfAborted();
+        return reply;
       },
     };
   }
@@ -118,6 +129,7 @@ export class LocalEngine {
     const socket = await this.process.connect();
     const connection = createMessageConnection(socket, socket);
     connection.onNotification(protocol.OUTPUT, ({ job, ...output }) => this.listeners.get(job)?.(output));
+    connection.onNotification(protocol.PART, ({ job, part }) => this.partListeners.get(job)?.(part));
     connection.onNotification(protocol.PROGRESS, ({ progress }) => this.onProgress(progress));
     // Only disposal rejects the requests that are still open.
     connection.onClose(() => connection.dispose());

@@ -13,7 +13,7 @@ export function template(name: string): string {
 
 async function sentencePiece(version: string): Promise<Vocabulary> {
   const folder = `.cache/reference/sentencepiece-${version}`;
-  const { pieces, addSpace } = await readSentencePieceModel(folder);
+  const { pieces, addSpace } = await readSentencePieceModel(folder, "tokenizer.model");
   return {
     kind: "sentencepiece",
     pieces: pieces.map(({ text }) => text),
