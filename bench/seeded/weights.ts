@@ -1,34 +1,27 @@
-import { blockBytes, storedBytes, type FormatName } from "../../kernels/formats/formats.ts";
+import { blockBytes, FORMATS, storedBytes, type FormatName } from "../../kernels/formats/formats.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import type { Random } from "./random.ts";
 
 type Quantized = Exclude<FormatName, "F32" | "F16" | "BF16">;
 
 /**
- * The offset of each f16 factor in a block, and the value that spreads random quants over about ±1 around zero.
+ * For each of a block's f16 factors, the value that spreads random quants over about ±1 around zero.
  * For weights of a real size the K types' factors come out subnormal, as they do in real files.
  */
-const FACTORS: Record<Quantized, [offset: number, value: number][]> = {
-  Q8_0: [[0, 1 / 128]],
-  Q4_0: [[0, 1 / 8]],
-  Q5_0: [[0, 1 / 16]],
-  Q4_1: scaleAndOffset(0, 1 / 8, -7.5),
-  Q5_1: scaleAndOffset(0, 1 / 16, -15.5),
-  Q2_K: scaleAndOffset(80, 1 / 20, 1.5),
-  Q3_K: [[108, 1 / 80]],
-  Q4_K: scaleAndOffset(0, 1 / 400, 7.5),
-  Q5_K: scaleAndOffset(0, 1 / 800, 15.5),
-  Q6_K: [[208, 1 / 2400]],
-  IQ4_NL: [[0, 1 / 128]],
-  IQ4_XS: [[0, 1 / 2400]],
+const FACTORS: Record<Quantized, number[]> = {
+  Q8_0: [1 / 128],
+  Q4_0: [1 / 8],
+  Q4_1: [1 / 8, -7.5 / 8],
+  Q5_0: [1 / 16],
+  Q5_1: [1 / 16, -15.5 / 16],
+  Q2_K: [1 / 20, 1.5 / 20],
+  Q3_K: [1 / 80],
+  Q4_K: [1 / 400, 7.5 / 400],
+  Q5_K: [1 / 800, 15.5 / 800],
+  Q6_K: [1 / 2400],
+  IQ4_NL: [1 / 128],
+  IQ4_XS: [1 / 2400],
 };
-
-function scaleAndOffset(at: number, scale: number, ratio: number): [offset: number, value: number][] {
-  return [
-    [at, scale],
-    [at + 2, ratio * scale],
-  ];
-}
 
 /** `count` random weights in GGUF's layout, each within about `spread` of zero. */
 export function randomWeights(random: Random, format: FormatName, count: number, spread: number): Uint8Array {
@@ -44,7 +37,7 @@ export function randomWeights(random: Random, format: FormatName, count: number,
   const view = new DataView(bytes.buffer);
   for (let block = 0; block < bytes.length; block += blockBytes(format)) {
     const scale = spread * (0.5 + random.next()) * (random.next() < 0.5 ? -1 : 1);
-    for (const [offset, value] of FACTORS[format]) view.setFloat16(block + offset, value * scale, true);
+    FORMATS[format].factors.forEach((at, i) => view.setFloat16(block + at, FACTORS[format][i]! * scale, true));
   }
   return bytes;
 }

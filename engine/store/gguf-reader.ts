@@ -25,6 +25,8 @@ export interface Gguf {
 export const MAX_HEADER_BYTES = 64 * 2 ** 20;
 const MAX_ENTRIES = 2 ** 21;
 const MAX_DIMENSIONS = 4;
+/** Tensor types that @huggingface/gguf has no name for. */
+const NEWER_TYPES: Record<number, string> = { 43: "F8_E4M3" };
 
 /** Reads a GGUF file's header, and nothing of its weights. */
 export async function readGguf(path: string): Promise<Gguf> {
@@ -57,7 +59,7 @@ function parseHeader(cursor: Cursor): Omit<Gguf, "bytes"> {
     if (dimensions > MAX_DIMENSIONS) throw damaged(`it claims a tensor of ${dimensions} dimensions`);
     const shape = repeat(dimensions, () => cursor.u64());
     const type = cursor.u32();
-    return { name, shape, type: GGMLQuantizationType[type] ?? `#${type}`, offset: cursor.u64() };
+    return { name, shape, type: GGMLQuantizationType[type] ?? NEWER_TYPES[type] ?? `#${type}`, offset: cursor.u64() };
   });
 
   const alignment = Number(metadata["general.alignment"] ?? 32);

@@ -4,23 +4,23 @@ import type { Metadata } from "./gguf-reader.ts";
 import { typed, type TypedMetadata } from "./gguf-writer.ts";
 import type { TransformerConfig } from "./model-config.ts";
 
-const positive = z.number().positive().optional();
+/** Ollama writes zeros for what a model does not set. */
 const nonnegative = z.number().nonnegative().optional();
 const scalingKeys = z.object({
   "rope.scaling.type": z.string().default("linear"),
   "rope.scaling.factor": nonnegative,
   "rope.scale_linear": nonnegative,
   "rope.scaling.original_context_length": size.optional(),
-  "rope.scaling.yarn_beta_fast": positive,
-  "rope.scaling.yarn_beta_slow": positive,
+  "rope.scaling.yarn_beta_fast": nonnegative,
+  "rope.scaling.yarn_beta_slow": nonnegative,
   "rope.scaling.yarn_log_multiplier": z.number().optional(),
-  "rope.scaling.yarn_attn_factor": positive,
+  "rope.scaling.yarn_attn_factor": z.number().positive().optional(),
   "rope.scaling.attn_factor": z.number().positive().default(1),
   "rope.scaling.yarn_truncate": z.boolean().default(true),
   "attention.temperature_scale": nonnegative,
   // Ollama's older spellings.
-  "rope.scaling.beta_fast": positive,
-  "rope.scaling.beta_slow": positive,
+  "rope.scaling.beta_fast": nonnegative,
+  "rope.scaling.beta_slow": nonnegative,
   "rope.scaling.mscale_all_dim": nonnegative,
   "rope.scaling_beta": nonnegative,
 });
@@ -49,8 +49,8 @@ export function readRopeScaling(
   const yarn = {
     factor,
     originalContext,
-    betaFast: keys["rope.scaling.yarn_beta_fast"] ?? keys["rope.scaling.beta_fast"] ?? 32,
-    betaSlow: keys["rope.scaling.yarn_beta_slow"] ?? keys["rope.scaling.beta_slow"] ?? 1,
+    betaFast: keys["rope.scaling.yarn_beta_fast"] || keys["rope.scaling.beta_fast"] || 32,
+    betaSlow: keys["rope.scaling.yarn_beta_slow"] || keys["rope.scaling.beta_slow"] || 1,
     gain: (keys["rope.scaling.yarn_attn_factor"] ?? yarnGain(factor, mscaleAllDim)) * keys["rope.scaling.attn_factor"],
   };
   return { yarn: factor === 1 ? undefined : yarn, queryScaling: beta ? { beta, originalContext } : undefined };

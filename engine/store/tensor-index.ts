@@ -7,12 +7,14 @@ import type { GgufPart } from "./gguf-parts.ts";
 import type { TensorEntry } from "./gguf-reader.ts";
 import { tensorBytes } from "./gguf-writer.ts";
 import type { ModelConfig } from "./model-config.ts";
+import { scaledRows } from "./scaled-rows.ts";
 import { tensorLayout, type TensorShape } from "./tensor-layout.ts";
 
 /** Ollama keeps a model's image encoder in the same file. */
 export const VISION_TENSOR = /^(v|mm)\./;
 /** Files from before April 2024 have a tensor for each expert. */
 export const EXPERT_TENSOR = /^blk\.\d+\.ffn_(gate|up|down)\.\d+\.weight$/;
+const SCALE = /\.scale$/;
 
 /** From `blk.0.ffn_up_exps.weight`, the name that one of its experts has in the old layout. */
 export function expertName(stacked: string, expert: number): string {
@@ -27,8 +29,10 @@ export function indexTensors(parts: GgufPart[], config: ModelConfig, pending: bo
   for (const { path, subject, bytes, tensors: entries } of parts) {
     let end = 0;
     for (const [name, entry] of entries) {
-      if (VISION_TENSOR.test(name)) continue;
-      const expected = layout.get(name);
+      // We never round activations to FP8, so we need no scale for them.
+      if (VISION_TENSOR.test(name) || name.endsWith(".input_scale")) continue;
+      const isScale = layout.has(name.replace(SCALE, ".weight")) && !layout.has(name);
+      const expected = isScale ? { rows: 1, columns: 1 } : layout.get(name);
       if (!expected) throw new Error(`its tensor ${quoted(name)} is unknown to Galerne. ${SUPPORTED_MODELS}`);
       const tensor = checkedRows(path, name, entry, expected);
       tensors.set(name, tensor);
@@ -39,6 +43,21 @@ export function indexTensors(parts: GgufPart[], config: ModelConfig, pending: bo
 
   const missing = [...layout].find(([name, { optional }]) => !optional && !tensors.has(name));
   if (missing && !pending) throw new Error(`it lacks the tensor ${missing[0]}. ${SUPPORTED_MODELS}`);
+  return foldScales(tensors);
+}
+
+function foldScales(tensors: Map<string, RowSource>): Map<string, RowSource> {
+  for (const [name, scale] of tensors) {
+    const weights = name.replace(SCALE, ".weight");
+    const source = weights === name ? undefined : tensors.get(weights);
+    if (!source) continue;
+    if (isFloatFormat(source.format)) {
+      throw new Error(
+        `${weights} is ${source.format} with a scale of its own. Choose this model's Q4_K_M or Q8_0 file`,
+      );
+    }
+    tensors.set(weights, scaledRows(source, scale));
+  }
   return tensors;
 }
 

@@ -22,27 +22,49 @@ export interface Format {
   weights: number;
   /** The size in bytes of each of a block's fields, in the order that GGUF stores them. */
   fields: Record<string, number>;
+  /** Where in a quantized block its f16 factors lie. Multiplying them all multiplies its weights. */
+  factors: number[];
   /** WGSL that decodes 16 weights from those fields (see span.wgsl). */
   decoder: string[];
   constants?: Record<string, boolean>;
 }
 
 const formats = {
-  F32: { weights: 16, fields: { VALUES: 64 }, decoder: [f32] },
-  F16: { weights: 16, fields: { VALUES: 32 }, decoder: [sixteenBit], constants: { BRAIN_FLOAT: false } },
-  BF16: { weights: 16, fields: { VALUES: 32 }, decoder: [sixteenBit], constants: { BRAIN_FLOAT: true } },
-  Q8_0: { weights: 32, fields: { SCALE: 2, QUANTS: 32 }, decoder: [q8_0] },
-  Q4_0: { weights: 32, fields: { SCALE: 2, NIBBLES: 16 }, decoder: [smallBlock, q4_0] },
-  Q4_1: { weights: 32, fields: { FACTORS: 4, NIBBLES: 16 }, decoder: [smallBlock, q4_1] },
-  Q5_0: { weights: 32, fields: { SCALE: 2, FIFTH_BITS: 4, NIBBLES: 16 }, decoder: [smallBlock, q5_0] },
-  Q5_1: { weights: 32, fields: { FACTORS: 4, FIFTH_BITS: 4, NIBBLES: 16 }, decoder: [smallBlock, q5_1] },
-  Q2_K: { weights: 256, fields: { SPAN_SCALES: 16, QUANTS: 64, FACTORS: 4 }, decoder: [q2_k] },
-  Q3_K: { weights: 256, fields: { THIRD_BITS: 32, LOW_BITS: 64, SPAN_SCALES: 12, SCALE: 2 }, decoder: [q3_k] },
-  Q4_K: { weights: 256, fields: { HEADER: 16, NIBBLES: 128 }, decoder: [kGroups, q4_k] },
-  Q5_K: { weights: 256, fields: { HEADER: 16, FIFTH_BITS: 32, NIBBLES: 128 }, decoder: [kGroups, q5_k] },
-  Q6_K: { weights: 256, fields: { NIBBLES: 128, TOP_BITS: 64, SPAN_SCALES: 16, SCALE: 2 }, decoder: [q6_k] },
-  IQ4_NL: { weights: 32, fields: { SCALE: 2, NIBBLES: 16 }, decoder: [smallBlock, levels, iq4_nl] },
-  IQ4_XS: { weights: 256, fields: { HEADER: 8, NIBBLES: 128 }, decoder: [smallBlock, levels, iq4_xs] },
+  F32: { weights: 16, fields: { VALUES: 64 }, factors: [], decoder: [f32] },
+  F16: { weights: 16, fields: { VALUES: 32 }, factors: [], decoder: [sixteenBit], constants: { BRAIN_FLOAT: false } },
+  BF16: { weights: 16, fields: { VALUES: 32 }, factors: [], decoder: [sixteenBit], constants: { BRAIN_FLOAT: true } },
+  Q8_0: { weights: 32, fields: { SCALE: 2, QUANTS: 32 }, factors: [0], decoder: [q8_0] },
+  Q4_0: { weights: 32, fields: { SCALE: 2, NIBBLES: 16 }, factors: [0], decoder: [smallBlock, q4_0] },
+  Q4_1: { weights: 32, fields: { FACTORS: 4, NIBBLES: 16 }, factors: [0, 2], decoder: [smallBlock, q4_1] },
+  Q5_0: { weights: 32, fields: { SCALE: 2, FIFTH_BITS: 4, NIBBLES: 16 }, factors: [0], decoder: [smallBlock, q5_0] },
+  Q5_1: {
+    weights: 32,
+    fields: { FACTORS: 4, FIFTH_BITS: 4, NIBBLES: 16 },
+    factors: [0, 2],
+    decoder: [smallBlock, q5_1],
+  },
+  Q2_K: { weights: 256, fields: { SPAN_SCALES: 16, QUANTS: 64, FACTORS: 4 }, factors: [80, 82], decoder: [q2_k] },
+  Q3_K: {
+    weights: 256,
+    fields: { THIRD_BITS: 32, LOW_BITS: 64, SPAN_SCALES: 12, SCALE: 2 },
+    factors: [108],
+    decoder: [q3_k],
+  },
+  Q4_K: { weights: 256, fields: { HEADER: 16, NIBBLES: 128 }, factors: [0, 2], decoder: [kGroups, q4_k] },
+  Q5_K: {
+    weights: 256,
+    fields: { HEADER: 16, FIFTH_BITS: 32, NIBBLES: 128 },
+    factors: [0, 2],
+    decoder: [kGroups, q5_k],
+  },
+  Q6_K: {
+    weights: 256,
+    fields: { NIBBLES: 128, TOP_BITS: 64, SPAN_SCALES: 16, SCALE: 2 },
+    factors: [208],
+    decoder: [q6_k],
+  },
+  IQ4_NL: { weights: 32, fields: { SCALE: 2, NIBBLES: 16 }, factors: [0], decoder: [smallBlock, levels, iq4_nl] },
+  IQ4_XS: { weights: 256, fields: { HEADER: 8, NIBBLES: 128 }, factors: [0], decoder: [smallBlock, levels, iq4_xs] },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof formats;

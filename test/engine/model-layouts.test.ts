@@ -1,9 +1,13 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { dequantize } from "../../bench/gpu/checks/dequantize.ts";
+import { rowsInMemory } from "../../bench/seeded/weights.ts";
+import { isFloatFormat } from "../../engine/store/floats.ts";
 import { typed } from "../../engine/store/gguf-writer.ts";
 import { readVocabulary, vocabularyMetadata } from "../../engine/store/gguf-vocabulary.ts";
 import { configMetadata, readConfig } from "../../engine/store/model-config.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
+import { FORMAT_NAMES } from "../../kernels/formats/formats.ts";
 import { writeTinyModel } from "../support/tiny-model.ts";
 
 const plain = (metadata) => Object.fromEntries(Object.entries(metadata).map(([key, { value }]) => [key, value]));
@@ -42,6 +46,11 @@ describe("YaRN", () => {
       yarn: { factor: 16, originalContext: 4096, betaFast: 8, betaSlow: 2, gain: 1 },
       queryScaling: { beta: 0.1, originalContext: 4096 },
     });
+  });
+
+  test("is absent where Ollama wrote zeros", () => {
+    const zeros = { "rope.scaling.factor": 0, "rope.scaling.beta_fast": 0, "rope.scaling.yarn_beta_slow": 0 };
+    expect(config({ "rope.scaling.type": "", ...zeros }, { architecture: "mistral3" }).yarn).toBeUndefined();
   });
 
   test("keeps Devstral 2's gain, which a converter switched off", () => {
@@ -105,6 +114,23 @@ test("experts are the same whether a file stacks them or keeps them apart", asyn
     expect.stringContaining("old layout"),
   ]);
 });
+
+test.each(FORMAT_NAMES.filter((name) => !isFloatFormat(name)))(
+  "a tensor's own scale multiplies its %s weights",
+  async (format) => {
+    const model = {
+      config: { layers: 1, width: 256, feedForward: 256, heads: 16, vocabulary: 260 },
+      formatOf: () => format,
+    };
+    const scale = rowsInMemory("F32", 1, 1, new Uint8Array(Float32Array.of(-4).buffer));
+    const edit = (_, tensors) => tensors.set("blk.0.attn_k.scale", scale).set("blk.0.attn_k.input_scale", scale);
+    const [plain, scaled] = await Array.fromAsync([model, { ...model, edit }], async (each) => {
+      const file = await ModelFile.open(await writeTinyModel(each));
+      return [...dequantize(format, await file.tensor("blk.0.attn_k.weight").read(1, 2))];
+    });
+    expect(scaled).toEqual(plain.map((weight) => expect.closeTo(-4 * weight, 6)));
+  },
+);
 
 test("an image encoder in the file is passed over", async () => {
   const edit = (_, tensors) => {

@@ -30,6 +30,9 @@ test.each([
   }
 });
 
-test("any other type is refused by name, with a file that would work", async () => {
-  await expect(ModelFile.open(fixture("tiny-mistral-iq3_s"))).rejects.toThrow(/is IQ3_S, .* Choose .*Q4_K_M/);
+test.each([
+  ["IQ3_S", "tiny-mistral-iq3_s"],
+  ["F8_E4M3", "tiny-ministral3-fp8"],
+])("%s is refused by name, with a file that would work", async (type, name) => {
+  await expect(ModelFile.open(fixture(name))).rejects.toThrow(new RegExp(`is ${type}, .* Choose .*Q4_K_M`));
 });

@@ -95,6 +95,8 @@ def make_tiny_models() -> None:
         write_native(FIXTURES / f"tiny-{name}", folder)
         convert(folder, folder.with_suffix(".gguf"), "q8_0", folder.name, "--mistral-format")
 
+    # Left to choose, the converter keeps FP8.
+    convert(FIXTURES / "tiny-ministral3", FIXTURES / "tiny-ministral3-fp8.gguf", "auto", "tiny-ministral3")
     for mix in MIXES:
         quantize(FIXTURES / "tiny-mistral.gguf", FIXTURES / f"tiny-mistral-{mix.lower()}.gguf", mix)
     whole = FIXTURES / "tiny-mixtral.gguf"
