@@ -52,6 +52,8 @@ export interface Device {
   readonly failure?: Error;
   /** Whether a sequence is one state, which resumes only at its end and at its marks. */
   readonly isRecurrent: boolean;
+  /** Whether a fork goes through a file, which is neither quick enough nor private enough for completions. */
+  readonly forksByCopy: boolean;
   run(step: Step): Promise<Prediction[]>;
   /**
    * The last position up to `position` at which a step can start, and 0 at worst. A window that has rolled on and a

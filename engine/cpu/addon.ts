@@ -17,7 +17,7 @@ export interface AddonSampler {
   dispose(): void;
 }
 
-/** A copy of a sequence's state, in memory. */
+/** A copy of a sequence's recurrent state, in memory. */
 export interface AddonCheckpoint {
   init(context: AddonContext, sequence: number): Promise<void>;
   dispose(): void;

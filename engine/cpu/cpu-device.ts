@@ -26,6 +26,7 @@ export class CpuDevice implements Device {
   readonly maxBatch: number = MAX_BATCH;
   /** llama.cpp tiles attention from this size on. Below it, a token of a long prompt costs twice as much or more. */
   readonly efficientBatch: number = 64;
+  readonly forksByCopy: boolean = true;
 
   /** `offloadTo` is for benchmarks, which drive llama.cpp's GPU build through the same interface as our kernels. */
   static async load(

@@ -1,3 +1,6 @@
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { LlamaContext, LlamaModel } from "node-llama-cpp";
 import { SHORT_CONTEXT, type DeviceOptions, type Mark, type Step } from "../device.ts";
 import { addonCheckpoint, addonContext, type AddonCheckpoint, type AddonContext } from "./addon.ts";
@@ -53,7 +56,8 @@ export class CpuSequence {
     await this.cutBack(position);
     if (this.sizeFor(position + tokens.length) > this.size) await this.copy(this, position, position + tokens.length);
     if (this.isRecurrent && mark && position > 0 && this.marks.get(mark)?.position !== position) {
-      const state = await this.checkpoint();
+      const state = addonCheckpoint(this.model);
+      await state.init(this.addon, ONLY);
       this.marks.get(mark)?.state.dispose();
       this.marks.set(mark, { position, state });
     }
@@ -73,13 +77,16 @@ export class CpuSequence {
   async copy(source: CpuSequence, length: number, end: number = source.length): Promise<void> {
     if (length === 0) return this.empty(this.sizeFor(end));
     const marked = source.markedAt(length);
-    const state = marked ?? (await source.checkpoint());
-    try {
-      await this.empty(this.sizeFor(end));
-      await this.load(state, length);
-    } finally {
-      if (!marked) state.dispose();
-    }
+    if (marked) return this.empty(this.size).then(() => this.load(marked, length));
+
+    // The addon's checkpoints leave keys and values out, so only a file takes them from one context to another.
+    await using folder = await mkdtempDisposable(join(tmpdir(), "galerne-"));
+    const [path, whole] = [join(folder.path, "sequence"), source.length];
+    await source.save(whole, path).catch((error: Error) => {
+      throw new Error(`Cannot move a cache through ${folder.path}. Free some space there.`, { cause: error });
+    });
+    await this.restore(whole, path, end);
+    await this.cutBack(length);
   }
 
   release(): Promise<void> {
@@ -91,8 +98,8 @@ export class CpuSequence {
     await this.addon.saveSequenceStateToFile(path, ONLY, new Uint32Array());
   }
 
-  async restore(length: number, path: string): Promise<void> {
-    await this.empty(this.sizeFor(length));
+  async restore(length: number, path: string, end: number = length): Promise<void> {
+    await this.empty(this.sizeFor(end));
     await this.addon.loadSequenceStateFromFile(path, ONLY, 1);
     this.length = length;
   }
@@ -116,12 +123,6 @@ export class CpuSequence {
 
   private markedAt(length: number): AddonCheckpoint | undefined {
     return this.marks.values().find(({ position }) => position === length)?.state;
-  }
-
-  private async checkpoint(): Promise<AddonCheckpoint> {
-    const state = addonCheckpoint(this.model);
-    await state.init(this.addon, ONLY);
-    return state;
   }
 
   private async load(state: AddonCheckpoint, length: number): Promise<void> {

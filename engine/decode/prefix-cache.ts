@@ -46,11 +46,13 @@ export class PrefixCache {
     if (purpose === "typing") this.inUse = { sequence, promptLength: prompt.length };
     else if (purpose === "other" && this.inUse?.sequence === sequence) this.inUse = undefined;
 
+    sequence.isBusy = true;
+    if (purpose !== "other" && this.device.forksByCopy) return sequence;
+
     const resumable = (it: Match): number => this.device.resumePoint(it.sequence.index, Math.min(it.shared, reusable));
     const source = matches.reduce((a, b) => (resumable(b) > resumable(a) ? b : a));
     const [length, gain] = [resumable(source), resumable(source) - resumable(match)];
     if (gain >= WORTH_A_FORK) await this.fork(source.sequence, sequence, length, gain);
-    sequence.isBusy = true;
     return sequence;
   }
 
@@ -96,16 +98,16 @@ export class PrefixCache {
   }
 
   private async fork(source: Sequence, target: Sequence, length: number, gain: number): Promise<void> {
-    const { tokens } = target;
-    // A fork that fails leaves the target holding nothing that can be trusted.
-    target.tokens = [];
-    source.isBusy = target.isBusy = true;
+    source.isBusy = true;
     try {
-      const forked = await this.device.fork(source.index, target.index, length, gain);
-      target.tokens = forked ? source.tokens.slice(0, length) : tokens;
-    } finally {
-      source.isBusy = target.isBusy = false;
+      if (await this.device.fork(source.index, target.index, length, gain))
+        target.tokens = source.tokens.slice(0, length);
+    } catch (error) {
+      // The prompt can still be computed, though nothing that the target holds can be trusted.
+      console.error(error);
+      target.tokens = [];
     }
+    source.isBusy = false;
   }
 
   private lossInUse({ sequence, shared }: Match): number {

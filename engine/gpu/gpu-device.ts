@@ -11,6 +11,7 @@ import { createWorkbench, type Workbench } from "./workbench.ts";
 /** A model on WebGPU. Every pipeline is made while loading. Unless its sequence needs more memory, a step only encodes. */
 export class GpuDevice implements Device {
   readonly efficientBatch: number = 16;
+  readonly forksByCopy: boolean = false;
   failure?: Error;
 
   /** Takes over `gpu`, and destroys it on failure or disposal. */
