@@ -75,8 +75,8 @@ describe("a conversation is refused", () => {
 });
 
 describe("JSON", () => {
-  test("keeps its meaning when written as Python does", () => {
-    fc.assert(
+  test("keeps its meaning when written as Python does", async () => {
+    await fc.assert(
       fc.property(fc.json({ stringUnit: "binary" }), (json) => {
         expect(JSON.parse(pythonJson(json))).toEqual(JSON.parse(json));
       }),
@@ -92,10 +92,10 @@ describe("JSON", () => {
     expect(readCalls(text).calls.map(({ name }) => name)).toEqual([""]);
   });
 
-  test("gives a call's arguments as written, in any order of its keys", () => {
+  test("gives a call's arguments as written, in any order of its keys", async () => {
     const values = fc.dictionary(fc.constantFrom("name", "arguments", "id", "}", '"'), fc.jsonValue());
     const calls = fc.array(fc.tuple(values, fc.nat(2), fc.boolean()), { minLength: 1, maxLength: 3 });
-    fc.assert(
+    await fc.assert(
       fc.property(calls, (drawn) => {
         const expected = drawn.map(([value, indent]) => ({
           name: "f",
@@ -127,9 +127,9 @@ describe("JSON", () => {
     expect(readCalls(written).calls.map((call) => [call.name, call.arguments])).toEqual(expected);
   });
 
-  test("whatever follows a call's token gives a call", () => {
+  test("whatever follows a call's token gives a call", async () => {
     const fragments = fc.constantFrom(...'{ } [ ] , : " \\ 1 null "name" "arguments" "f" {"name":"f"'.split(" "), " ");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fragments), (each) => readCalls(each.join("")).calls.length > 0),
       { seed: 1, numRuns: 5000 },
     );
@@ -144,8 +144,8 @@ test.each([
   ["<thinking>a", "", "<thinking>a"],
   ["\n<thi", "", "\n<thi"],
   ["Use <think>a</think>", "", "Use <think>a</think>"],
-])("%j has the same reasoning and text in any split", (reply, reasoning, text) => {
-  fc.assert(
+])("%j has the same reasoning and text in any split", async (reply, reasoning, text) => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(reply.length)), (offsets) => {
       const prose = new Prose(false);
       const cuts = [0, ...offsets.sort((a, b) => a - b)];

@@ -35,7 +35,7 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
     '\n<tool_call>\n{"name": "run", "arguments": {}}\n</tool_call>',
     "[THINK]a[/THINK]<think>b</think></s><|im_end|><|im_start|>",
   );
-  const anyText = fc.oneof(texts(tokenizer), lookAlikes);
+  const anyText = fc.oneof(texts(tokenizer), lookAlikes, fc.constant(".\n".repeat(20)));
   // Formats trim the ends of a text, and tokenizers lose what is taken out here.
   const prose = anyText.map((text) => `a${text.normalize().replaceAll("\u2581", "")}z`);
   const json = fc.tuple(prose, fc.integer()).map(([text, n]) => `{"text": ${JSON.stringify(text)}, "2": [${n}.0]}`);
@@ -89,8 +89,8 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
     calls: calls?.map((call) => [call.name, call.arguments]),
   });
 
-  test("a reply is read back whatever its tokens, and look-alikes in its text stay text", () => {
-    fc.assert(
+  test("a reply is read back whatever its tokens, and look-alikes in its text stay text", async () => {
+    await fc.assert(
       fc.property(generations, ({ message, written }) => {
         expect(meaning(messageOf(read(prompts, asking, written, "end")))).toEqual(meaning(message));
       }),
@@ -98,8 +98,8 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
     );
   });
 
-  test("the next prompt starts with the very tokens that were generated", () => {
-    fc.assert(
+  test("the next prompt starts with the very tokens that were generated", async () => {
+    await fc.assert(
       fc.property(generations, ({ written }) => {
         const message = messageOf(read(prompts, asking, written, "end"));
         // Before v13, Mistral moves the tools to the user's last message.
@@ -112,9 +112,9 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
     );
   });
 
-  test("a reply that is cut anywhere gives no unfinished call, and the conversation can go on", () => {
+  test("a reply that is cut anywhere gives no unfinished call, and the conversation can go on", async () => {
     const { open, close } = prompts.format.syntax.call ?? {};
-    fc.assert(
+    await fc.assert(
       fc.property(generations, fc.nat(), fc.constantFrom("limit", undefined), ({ message, written }, at, finish) => {
         const kept = written.slice(0, at % (written.length + 1));
         const parts: ReplyPart[] = read(prompts, asking, kept, finish);
@@ -126,13 +126,14 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
 
         const tokens = cut.tokens ?? [];
         expect(tokens).toEqual(kept.slice(0, tokens.length));
-        expect(`,${after(cut).join()},`).toContain(tokens.length > 0 ? `,${tokens.join()},` : "");
+        const next = after(cut).join();
+        if (tokens.length > 0) expect(next).toContain(`,${tokens.join()},`);
       }),
       { ...SEEDED, numRuns: 150 },
     );
   });
 
-  test("no text, wherever it stands, becomes a control token", () => {
+  test("no text, wherever it stands, becomes a control token", async () => {
     const controls = (text: string) => {
       const calls = can.call ? [{ id: `i${text}`, name: text, arguments: text }] : [];
       const reply = { role: "assistant", text: `a${text}`, reasoning: `a${text}`, calls } as const;
@@ -146,7 +147,7 @@ export function testReplies(tokenizer: Tokenizer, can: { call?: boolean; think?:
       const tools = can.call ? [{ name: "run", description: text, parameters: { [text]: text } }] : [];
       return prompts.encode({ messages, tools }).filter((token) => !tokenizer.isText(token));
     };
-    fc.assert(
+    await fc.assert(
       fc.property(anyText, (text) => void expect(controls(text)).toEqual(controls("plain"))),
       SEEDED,
     );

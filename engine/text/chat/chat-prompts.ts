@@ -34,7 +34,12 @@ export class ChatPrompts {
     const turns = messages.map((message) =>
       message.role === "assistant" ? { ...message, verbatim: verbatim(this.tokenizer, syntax, message) } : message,
     );
-    return this.format.layOut(turns, tools).flatMap((it) => (typeof it === "string" ? this.cache.encode(it) : it));
+    const prompt: number[] = [];
+    for (const piece of this.format.layOut(turns, tools)) {
+      if (typeof piece === "number") prompt.push(piece);
+      else for (const token of typeof piece === "string" ? this.cache.encode(piece) : piece) prompt.push(token);
+    }
+    return prompt;
   }
 
   /** A reader for that reply. */

@@ -37,7 +37,7 @@ export function chatMl(tokenizer: Tokenizer, start: number, end: number): ChatFo
   }
 
   function reply({ text, calls = [], verbatim }: AssistantTurn): Piece[] {
-    if (verbatim) return verbatim.tokens;
+    if (verbatim) return [verbatim.tokens];
     const written = calls.map((call) => [
       ...own("<tool_call>\n"),
       `{"name": ${JSON.stringify(call.name)}, "arguments": ${argumentsJson(call)}}`,

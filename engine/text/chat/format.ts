@@ -1,8 +1,8 @@
 import type { AssistantMessage, Message, Tool, ToolCall } from "../conversation.ts";
 import type { Tokenizer } from "../tokenizer.ts";
 
-/** A prompt before it is encoded. A number is a token. A string is encoded on its own, and can only give text tokens. */
-export type Piece = number | string;
+/** A prompt before it is encoded. Numbers are tokens. A string is encoded on its own, and can only give text tokens. */
+export type Piece = number | number[] | string;
 
 /** A reply in the tokens that the model chose, and the calls that those leave to be written. */
 export interface Verbatim {

@@ -35,7 +35,7 @@ export class MistralTurns {
   reply(replies: AssistantTurn[]): Piece[] {
     const verbatim = replies.length === 1 ? replies[0]!.verbatim : undefined;
     const calls = verbatim?.calls ?? replies.at(-1)!.calls ?? [];
-    return [...(verbatim?.tokens ?? this.prose(replies)), ...this.calls(calls), this.marker("</s>")];
+    return [...(verbatim ? [verbatim.tokens] : this.prose(replies)), ...this.calls(calls), this.marker("</s>")];
   }
 
   /** Whether nothing of it would be written, as after an early cancel. The format has no empty turn. */

@@ -1,5 +1,6 @@
 import type { AssistantMessage } from "../conversation.ts";
 import type { Tokenizer } from "../tokenizer.ts";
+import type { WrittenCall } from "./call-text.ts";
 import type { ReplySyntax, Verbatim } from "./format.ts";
 import { ReplyParser, type WrittenPart } from "./reply-parser.ts";
 
@@ -8,10 +9,17 @@ import { ReplyParser, type WrittenPart } from "./reply-parser.ts";
  * message's own tokens stand for it, provided that they still say what it says: it may be edited, or another model's.
  */
 export function verbatim(tokenizer: Tokenizer, syntax: ReplySyntax, message: AssistantMessage): Verbatim | undefined {
+  // The reply may have been read with no tools on offer.
+  return checked(tokenizer, syntax, message) ?? checked(tokenizer, { ...syntax, call: undefined }, message);
+}
+
+function checked(tokenizer: Tokenizer, syntax: ReplySyntax, message: AssistantMessage): Verbatim | undefined {
   const { tokens = [], calls = [] } = message;
-  const parser = new ReplyParser(tokenizer, calls.length > 0 ? syntax : { ...syntax, call: undefined });
+  const parser = new ReplyParser(tokenizer, syntax);
   const isKnown = (token: number): boolean =>
-    parser.markers.has(token) || (token in tokenizer.vocabulary.pieces && tokenizer.bytes(token) !== undefined);
+    tokenizer.isText(token) ||
+    parser.markers.has(token) ||
+    (token in tokenizer.vocabulary.pieces && tokenizer.bytes(token) !== undefined);
   if (tokens.length === 0 || !tokens.every(isKnown)) return undefined;
 
   let parts = parser.push(tokens);
@@ -37,6 +45,6 @@ function says(parts: WrittenPart[], { text, reasoning = "", calls = [] }: Assist
   );
 }
 
-function callsIn(parts: WrittenPart[]): Extract<WrittenPart, { kind: "call" }>["call"][] {
+function callsIn(parts: WrittenPart[]): WrittenCall[] {
   return parts.flatMap((part) => (part.kind === "call" ? part.call : []));
 }
