@@ -27,7 +27,7 @@ export interface Step {
   /** For how many of the last tokens the next one is wanted. */
   predictions: number;
   sampling?: Sampling;
-  /** Asks that `position` stay a resume point, until the next mark of this kind or a cut before it. */
+  /** Asks that `position` stay a resume point: a prompt's until the next one or a cut before it, a draft's for a step. */
   mark?: Mark;
 }
 
@@ -50,7 +50,7 @@ export interface Device {
   readonly efficientBatch: number;
   /** Why the device can no longer be used, once that is so. */
   readonly failure?: Error;
-  /** Whether a sequence is one state, which resumes only at its end and at its marks. */
+  /** Whether a sequence is one state, which resumes only near its end and its marks. */
   readonly isRecurrent: boolean;
   /** Whether a fork goes through a file, which is neither quick enough nor private enough for completions. */
   readonly forksByCopy: boolean;

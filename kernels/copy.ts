@@ -18,3 +18,15 @@ export function submitCopies(gpu: Gpu, copies: readonly Copy[]): void {
   }
   gpu.device.queue.submit([encoder.finish()]);
 }
+
+/** Brings to the host the `bytes` that some copies lay out in a target. */
+export async function download(gpu: Gpu, bytes: number, copiesTo: (target: GPUBuffer) => Copy[]): Promise<Uint8Array> {
+  const staging = gpu.device.createBuffer({ size: bytes, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  try {
+    submitCopies(gpu, copiesTo(staging));
+    await staging.mapAsync(GPUMapMode.READ);
+    return new Uint8Array(staging.getMappedRange().slice(0));
+  } finally {
+    staging.destroy();
+  }
+}

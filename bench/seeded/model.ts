@@ -39,7 +39,7 @@ export function seededContents(model: SeededModel): [TypedMetadata, Map<string, 
   for (const [name, { format, rows, columns, shape }] of seededLayout(model)) {
     const bytes =
       rows === 1
-        ? new Uint8Array(random.floats(columns, 0.3, name.endsWith(".bias") ? 0 : 1).buffer)
+        ? new Uint8Array(random.floats(columns, 0.3, centreOf(name)).buffer)
         : randomWeights(random, format, Math.min(rows, distinctRows) * columns, 2 / Math.sqrt(columns));
     tensors.set(name, { ...rowsInMemory(format, rows, columns, bytes), shape });
   }
@@ -48,6 +48,11 @@ export function seededContents(model: SeededModel): [TypedMetadata, Map<string, 
 
 export function writeSeededModel(path: string, model: SeededModel, signal?: AbortSignal): Promise<void> {
   return writeFile(path, ggufChunks(...seededContents(model)), { signal });
+}
+
+/** Gains are near 1, and Mamba's A must be negative for its state to fade. */
+function centreOf(vector: string): number {
+  return vector.endsWith("ssm_a") ? -0.35 : /bias|conv1d/.test(vector) ? 0 : 1;
 }
 
 /** Three control tokens, the 256 bytes, and numbered filler. */

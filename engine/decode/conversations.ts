@@ -84,7 +84,7 @@ export class Conversations {
     // What can resume at its second token can resume anywhere.
     const contents = {
       tokens: Uint32Array.from(tokens.slice(0, length)),
-      canBeCut: device.resumePoint(index, 1) === 1,
+      canBeCut: !device.isRecurrent && device.resumePoint(index, 1) === 1,
     };
     await this.saved.add(contents, (path) => device.save(index, length, path)).catch(logged("save a conversation"));
     sequence.isBusy = false;

@@ -3,9 +3,7 @@ import { bytesPerPosition } from "../../kernels/attention/cache-layout.ts";
 import type { CacheType } from "../device.ts";
 import type { ModelConfig } from "../store/model-config.ts";
 import { positionsHeld } from "./paged/page-table.ts";
-
-/** A recurrent state is kept at the sequence's end and at each of its two marks. */
-const STATES = 3;
+import { recurrentBytes } from "./recurrent-memory.ts";
 
 export function heldPositions(config: ModelConfig, length: number): number {
   return config.architecture === "mamba2" ? length : positionsHeld(length, config.window);
@@ -13,9 +11,6 @@ export function heldPositions(config: ModelConfig, length: number): number {
 
 /** The most that a sequence of `length` tokens takes. */
 export function cacheBytes(config: ModelConfig, cacheType: CacheType, length: number): number {
-  if (config.architecture !== "mamba2")
-    return heldPositions(config, length) * bytesPerPosition({ ...config, cacheType });
-  const { layers, inner, stateSize, groups, convWidth } = config;
-  const numbers = inner * stateSize + (convWidth - 1) * (inner + 2 * groups * stateSize);
-  return STATES * layers * numbers * Float32Array.BYTES_PER_ELEMENT;
+  if (config.architecture === "mamba2") return recurrentBytes(config);
+  return heldPositions(config, length) * bytesPerPosition({ ...config, cacheType });
 }

@@ -1,6 +1,5 @@
 import type { Op } from "../../kernels/dispatch.ts";
-import { embed } from "../../kernels/embed/embed.ts";
-import { addTo, storeTo } from "../../kernels/linear/epilogue.ts";
+import { addTo } from "../../kernels/linear/epilogue.ts";
 import { linear, type Linear } from "../../kernels/linear/linear.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 import { halfPairedRow, pairHalves } from "../../kernels/row-order.ts";
@@ -8,27 +7,22 @@ import { readFloats } from "../store/floats.ts";
 import type { TransformerConfig } from "../store/model-config.ts";
 import { dense, mixture } from "./feed-forward.ts";
 import { PagedCache } from "./paged/paged-cache.ts";
-import type { ForwardPass, Workbench } from "./workbench.ts";
+import type { Blocks, Workbench } from "./workbench.ts";
 
-/** The `llama` and `qwen2` architectures: a pre-norm decoder with rotary grouped-query attention and SwiGLU. */
-export async function llama(bench: Workbench): Promise<ForwardPass> {
+/** Every transformer: pre-norm blocks of rotary grouped-query attention, then SwiGLU or a mixture of experts. */
+export async function llama(bench: Workbench, config: TransformerConfig, x: GPUBuffer): Promise<Blocks> {
   const { gpu, file, weights, batch } = bench;
-  const config = file.config as TransformerConfig;
-  const { layers, width } = config;
   const memory = await PagedCache.create(bench, config);
   const { attention } = memory;
-  const x = batch.activations("residual", width);
   const feedForward = (config.experts ? mixture : dense)(bench, config, x);
   const project = (layer: Linear): Promise<Op> => linear(gpu, batch, layer);
 
-  const embedding = weights.matrix("embedding", file.tensor("token_embd.weight"));
-  const body = [embed(gpu, batch, embedding, bench.ids, x)];
-
-  for (let layer = 0; layer < layers; layer++) {
+  const body: Promise<Op>[] = [];
+  for (let layer = 0; layer < config.layers; layer++) {
     const block = `blk.${layer}.`;
     const tensor = (name: string): RowSource => file.tensor(`${block}${name}.weight`);
 
-    const qkv = stackQkv(bench, block);
+    const qkv = stackQkv(bench, config, block);
     body.push(
       project({
         input: x,
@@ -38,25 +32,21 @@ export async function llama(bench: Workbench): Promise<ForwardPass> {
       }),
       Promise.resolve(attention.over(layer)),
       project({ input: attention.output, matrix: weights.matrix("out", tensor("attn_output")), epilogue: addTo(x) }),
+      ...feedForward(block),
     );
-    body.push(...feedForward(block));
   }
-
-  const head = linear(gpu, bench.predicted, {
-    input: x,
-    norm: weights.norm("output_norm.weight"),
-    matrix: file.has("output.weight") ? weights.matrix("head", file.tensor("output.weight")) : embedding,
-    epilogue: storeTo(bench.logits),
-  });
-  return { body, head, memory };
+  return { body, memory };
 }
 
 /**
  * The three projections as one. The kernels rotate neighbouring dimensions, as `llama` files store them, whereas
  * `qwen2` rotates j with j + headSize / 2. Reordering queries and keys alike leaves their products unchanged.
  */
-function stackQkv({ file, weights }: Workbench, block: string): Pick<Linear, "matrix"> & { bias: GPUBuffer } {
-  const { architecture, headSize } = file.config as TransformerConfig;
+function stackQkv(
+  { file, weights }: Workbench,
+  { architecture, headSize }: TransformerConfig,
+  block: string,
+): Pick<Linear, "matrix"> & { bias: GPUBuffer } {
   const projections = ["q", "k", "v"].map((letter) => ({
     weight: file.tensor(`${block}attn_${letter}.weight`),
     bias: `${block}attn_${letter}.bias`,

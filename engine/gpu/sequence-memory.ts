@@ -8,7 +8,7 @@ export type ReadSaved = (bytes: number) => Promise<Uint8Array>;
  * has mean what they do there. `save` and `restore` may overlap the steps of other sequences.
  */
 export interface SequenceMemory {
-  /** Whether a sequence resumes only at its end and at its marks. */
+  /** Whether a sequence resumes only near its end and its marks. */
   readonly isRecurrent: boolean;
   /** The size of its buffers at present. */
   readonly bytes: number;

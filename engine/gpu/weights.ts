@@ -25,9 +25,13 @@ export class Weights {
     return buffer;
   }
 
-  norm(name: string): { gains: GPUBuffer; epsilon: number } {
+  floats(name: string): GPUBuffer {
     const tensor = this.file.tensor(name);
-    return { gains: this.vector(name, tensor.columns, () => readFloats(tensor)), epsilon: this.file.config.epsilon };
+    return this.vector(name, tensor.columns, () => readFloats(tensor));
+  }
+
+  norm(name: string): { gains: GPUBuffer; epsilon: number } {
+    return { gains: this.floats(name), epsilon: this.file.config.epsilon };
   }
 
   async upload(onProgress: (fraction: number) => void): Promise<void> {

@@ -20,9 +20,9 @@ export interface Workbench {
   logits: GPUBuffer;
 }
 
-export interface ForwardPass {
+/** What sets one architecture apart. */
+export interface Blocks {
   body: Promise<Op>[];
-  head: Promise<Op>;
   memory: SequenceMemory;
 }
 

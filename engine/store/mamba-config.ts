@@ -27,10 +27,12 @@ export function readMambaConfig(metadata: Metadata, known: Pick<MambaConfig, "na
     groups: keys["ssm.group_count"],
     convWidth: keys["ssm.conv_kernel"],
   };
-  const { width, inner, heads, groups } = config;
+  const { width, inner, heads, groups, stateSize, convWidth } = config;
   refuseFeatures({
     [`${heads} heads on a width of ${inner}`]: inner % heads !== 0,
     [`${heads} heads in ${groups} groups`]: heads % groups !== 0,
+    [`states of size ${stateSize}`]: stateSize % 16 !== 0 || stateSize > 256,
+    [`a convolution over ${convWidth} tokens`]: convWidth > 16,
     "a width that is no multiple of 16": width % 16 !== 0 || inner % 16 !== 0,
   });
   return config;

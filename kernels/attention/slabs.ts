@@ -1,4 +1,4 @@
-import { submitCopies, type Copy } from "../copy.ts";
+import { download, submitCopies, type Copy } from "../copy.ts";
 import type { Gpu } from "../gpu.ts";
 import { bytesPerPosition, PAGE, pageBytes, type CacheShape } from "./cache-layout.ts";
 import { sweepBytes } from "./sweep.ts";
@@ -58,16 +58,8 @@ export class Slabs<Kernels> {
   }
 
   /** The pages one after another, each with all its layers. */
-  async read(pages: readonly number[]): Promise<Uint8Array> {
-    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const staging = this.gpu.device.createBuffer({ size: pages.length * this.pageBytes, usage });
-    try {
-      submitCopies(this.gpu, this.gather(pages, staging));
-      await staging.mapAsync(GPUMapMode.READ);
-      return new Uint8Array(staging.getMappedRange().slice(0));
-    } finally {
-      staging.destroy();
-    }
+  read(pages: readonly number[]): Promise<Uint8Array> {
+    return download(this.gpu, pages.length * this.pageBytes, (target) => this.gather(pages, target));
   }
 
   /** The inverse of `read`. */

@@ -40,9 +40,10 @@ export interface Transition {
 export const JOURNAL = 48;
 const NO_SLOT = 0xffffffff;
 
-/** The size of one slot of one layer. */
-export function slotBytes({ inner, heads, groups, stateSize, convWidth }: MixerShape): number {
-  const journal = (convWidth - 1 + JOURNAL) * (inner + 2 * groups * stateSize + heads);
+/** The size of one slot of one layer, or of the part of it that a shorter journal uses. */
+export function slotBytes(shape: MixerShape, journalled: number = JOURNAL): number {
+  const { inner, heads, groups, stateSize, convWidth } = shape;
+  const journal = (convWidth - 1 + journalled) * (inner + 2 * groups * stateSize + heads);
   return roundUp(4 * (inner * stateSize + journal), 16);
 }
 

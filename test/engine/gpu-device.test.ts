@@ -4,7 +4,7 @@ import { rowsInMemory } from "../../bench/seeded/weights.ts";
 import { CpuDevice } from "../../engine/cpu/cpu-device.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { largestDifference, loadOnGpu, nextTokens, type GpuSetup } from "../support/devices.ts";
-import { randomPrompt, writeTinyModel, type TinyModel } from "../support/tiny-model.ts";
+import { randomPrompt, TINY_MAMBA, writeTinyModel, type TinyModel } from "../support/tiny-model.ts";
 
 const OPTIONS = { context: 128, sequences: 1 };
 const PROMPT = randomPrompt(1, 100);
@@ -42,6 +42,7 @@ describe.each([
   ["Q8_0", {}, () => "Q8_0" as const, 6],
   ["Q4_K_M", {}, Q4_K_M, 7],
   ["Q8_0 Mixtral", EIGHT_EXPERTS, () => "Q8_0" as const, 9],
+  ["Q8_0 Mamba", TINY_MAMBA, () => "Q8_0" as const, 5],
 ])("a %s model", (_, config, formatOf, dispatchesPerLayer) => {
   test(`decodes in ${dispatchesPerLayer} dispatches a layer, reads back sixteen bytes and allocates nothing`, async () => {
     const calls: { name: string; args: unknown[] }[] = [];

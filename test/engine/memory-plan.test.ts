@@ -7,7 +7,7 @@ const ATTENTION = { architecture: "llama", kvHeads: 8, headSize: 128 };
 /** 160 KiB a token in f16. */
 const DEVSTRAL = { bytes: 14 * GIB, config: { ...ATTENTION, layers: 40, trainedContext: 262_144 } };
 const MISTRAL = { bytes: 4 * GIB, config: { ...ATTENTION, layers: 32, trainedContext: 32_768, window: 4096 } };
-const STATE = { layers: 64, inner: 8192, stateSize: 128, groups: 8, convWidth: 4 };
+const STATE = { heads: 128, layers: 64, inner: 8192, stateSize: 128, groups: 8, convWidth: 4 };
 const MAMBA = { bytes: 4 * GIB, config: { architecture: "mamba2", ...STATE, trainedContext: 262_144 } };
 
 const plan = (model, device, gibibytes, more = {}) =>

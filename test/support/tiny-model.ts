@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 import { seededContents, type SeededModel } from "../../bench/seeded/model.ts";
 import { Random } from "../../bench/seeded/random.ts";
 import { ggufChunks, type TypedMetadata } from "../../engine/store/gguf-writer.ts";
-import type { TransformerConfig } from "../../engine/store/model-config.ts";
+import type { ModelConfig, TransformerConfig } from "../../engine/store/model-config.ts";
 import type { RowSource } from "../../kernels/matrix.ts";
 
 const TINY: TransformerConfig = {
@@ -23,8 +23,10 @@ const TINY: TransformerConfig = {
   trainedContext: 4096,
 };
 
+export const TINY_MAMBA = { architecture: "mamba2", inner: 128, groups: 2, stateSize: 16, convWidth: 4 } as const;
+
 export interface TinyModel {
-  config?: Partial<TransformerConfig>;
+  config?: Partial<ModelConfig>;
   formatOf?: SeededModel["formatOf"];
   /** Changes the file before it is written. */
   edit?: (metadata: TypedMetadata, tensors: Map<string, RowSource>) => unknown;
