@@ -18,7 +18,7 @@ async function serve(api, script) {
 describe.each([
   {
     name: "Mistral",
-    api: mistralApi,
+    api: { ...mistralApi, settings: { protocol: "mistral", model: "mistral-medium-latest" } },
     written: [
       { content: [thinking("Let me ")] },
       { content: [thinking("look"), { type: "text", text: "On " }] },
@@ -104,18 +104,28 @@ describe.each([
   });
 });
 
-test("an older vLLM that refuses the limit writes until its context ends", async () => {
+const REASONED = [
+  { role: "user", text: "a" },
+  { role: "assistant", text: "b", reasoning: "Hmm" },
+  { role: "user", text: "c" },
+];
+
+test("vLLM is asked again without a limit or reasoning that it refuses", async () => {
   const api = vllmApi();
-  const refusal = api.error(
-    400,
-    "This model's maximum context length is 4096 tokens. However, you requested 9007 tokens",
-  );
-  const script = ({ max_tokens }, { response }) =>
-    max_tokens ? sendJson(response, 400, refusal) : { written: ["a"], finish: "length" };
-  expect(await (await serve(api, script)).chat("Hello", { maxTokens: 9000 })).toMatchObject({
-    text: "a",
-    finish: "limit",
+  const { chat, asked } = await serve(api, ({ max_tokens, messages }, { response }) => {
+    const refuse = (words) => sendJson(response, 400, api.error(400, words));
+    if (messages[1].reasoning) return refuse("Unexpected content chunk types in assistant message: ['ThinkChunk']");
+    if (max_tokens) return refuse("max_tokens=9000 cannot be greater than max_model_len=4096.");
+    return { written: ["a"], finish: "length" };
   });
+  expect(await chat(REASONED, { maxTokens: 9000 })).toMatchObject({ text: "a", finish: "limit" });
+  expect(asked).toHaveLength(3);
+});
+
+test("a Mistral model that does not reason is not sent another's reasoning", async () => {
+  const { chat, asked } = await serve(mistralApi, () => ["a"]);
+  await chat(REASONED);
+  expect(asked[0].body.messages[1]).toEqual({ role: "assistant", content: "b" });
 });
 
 test("calls are the same however they are cut, numbered and named", () => {

@@ -11,7 +11,7 @@ const MODELS = [
     aliases: ["codestral-latest"],
     capabilities: { completion_chat: true, completion_fim: true },
   },
-  { id: "mistral-medium-latest", capabilities: { completion_chat: true, completion_fim: false } },
+  { id: "mistral-medium-latest", capabilities: { completion_chat: true, completion_fim: false, reasoning: true } },
   { id: "mistral-embed", capabilities: { completion_chat: false, completion_fim: false } },
 ].map((model) => ({ ...model, object: "model", type: "base", owned_by: "mistralai", max_context_length: 131_072 }));
 

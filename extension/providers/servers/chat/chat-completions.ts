@@ -59,6 +59,11 @@ export function chatBody(
   };
 }
 
+export function openAiChat(http: Http, body: object, { sampling }: ChatRequest, call: Call): AsyncIterable<ChatStep> {
+  const options = { seed: sampling?.seed, stream_options: { include_usage: true } };
+  return chatSteps(http, "/v1/chat/completions", { ...body, ...options }, call);
+}
+
 export async function* chatSteps(http: Http, path: string, body: object, call: Call): AsyncIterable<ChatStep> {
   const calls = new CallAssembly();
   for await (const { choices, usage } of http.stream(path, body, Chunk, serverSentEvents, call)) {

@@ -12,12 +12,12 @@ export const STOPS: Record<Layout, string[]> = {
   "prefix-only": [],
 };
 
-/** Mistral's tokenizers give no control token for any text, so each is known by the id of a word. */
+/** Mistral's tokenizers give no control token for any text, so each is known by the last id of this one. */
 const MISTRAL_MARKERS = {
-  word: "def",
+  text: "1",
   byId: new Map([
-    [1569, V3_MARKERS],
-    [3149, { "[PREFIX]": 14, "[SUFFIX]": 16 }],
+    [29_508, V3_MARKERS],
+    [1049, { "[PREFIX]": 14, "[SUFFIX]": 16 }],
   ]),
 };
 const CODESTRAL_22B_PARAMETERS = 22_247_282_688;
@@ -52,7 +52,7 @@ async function qwenMarkers(tokenize: Tokenize, call: Call): Promise<Map<string, 
 }
 
 async function mistralMarkers(tokenize: Tokenize, call: Call): Promise<Map<string, number>> {
-  const [id = -1] = await tokenize(MISTRAL_MARKERS.word, call);
+  const id = (await tokenize(MISTRAL_MARKERS.text, call)).at(-1) ?? -1;
   return new Map(Object.entries(MISTRAL_MARKERS.byId.get(id) ?? {}));
 }
 

@@ -18,12 +18,14 @@ export function brokeOff(): Failure {
   return new Failure("transient", "its reply broke off. Try again, and see its log if that recurs");
 }
 
+const SEND_LESS = "Send less, or give the model a longer context";
+
 export function tooLong(cause: string): Failure {
-  return new Failure("too long", `${cause}. Send less, or give the model a longer context`);
+  return new Failure("too long", `${cause}. ${SEND_LESS}`);
 }
 
 const LONGEST_QUOTE = 240;
-const OVER_CONTEXT = /context (length|size|window)|maximum model length|too large for model/i;
+const OVER_CONTEXT = /context (length|size|window)|maximum model length|max_model_len|too large for model/i;
 const TRANSIENT = [408, 500, 502, 503, 504, 529];
 
 const Fields = z
@@ -60,9 +62,10 @@ export function failureOf(status: number, headers: Record<string, unknown>, word
   if (status === 402) return failure("denied", "Check the account's billing");
   if (status === 407) return failure("denied", "Put the proxy's user name and password in its URL");
   if (status === 429) return failure("transient", "Wait, or raise the account's rate limit");
-  if (status === 413 || OVER_CONTEXT.test(words)) return tooLong(answer);
+  if (status === 413 || OVER_CONTEXT.test(words)) return failure("too long", SEND_LESS);
   if (TRANSIENT.includes(status)) return failure("transient", "Try again, and see its log if that recurs");
   if (status < 400) return failure("refused", "Redirects are not followed, so give the server's final address");
+  if (status === 400 || status === 422) return failure("refused", "Check the model, and the server's options");
   return failure("refused", "Check the address, the protocol and the model's name");
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { CompletionRequest, CompletionStep, Dialect } from "../backend.ts";
-import { chatBody, chatSteps } from "../chat/chat-completions.ts";
+import { chatBody, openAiChat } from "../chat/chat-completions.ts";
 import { odds, Scored } from "../completion/odds.ts";
 import { idPrompts, isCodestral, type IdPrompts } from "../completion/prompts.ts";
 import type { Tokenize } from "../completion/remote-tokenizer.ts";
@@ -42,8 +42,7 @@ export const llamaCpp: Dialect = {
       complete: (request, call) => complete(http, model, prompts, request, call),
       chat(request, call) {
         const body = chatBody(model, request, (reasoning_content) => ({ reasoning_content }));
-        const options = { seed: request.sampling?.seed, stream_options: { include_usage: true } };
-        return chatSteps(http, "/v1/chat/completions", { ...body, ...options }, call);
+        return openAiChat(http, body, request, call);
       },
     };
   },

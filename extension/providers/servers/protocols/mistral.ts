@@ -26,7 +26,7 @@ export const mistral: Dialect = {
         if (card.capabilities?.completion_fim !== false) return complete(http, model, request, call);
         throw new Failure("refused", `${model} does not complete code there. Choose a Codestral model`);
       },
-      chat: (request, call) => chatSteps(http, "/v1/chat/completions", chatRequest(model, request), call),
+      chat: (request, call) => chatSteps(http, "/v1/chat/completions", chatRequest(model, card, request), call),
     };
   },
 };
@@ -54,12 +54,11 @@ async function* complete(
   }
 }
 
-function chatRequest(model: string, request: ChatRequest): object {
-  const body = chatBody(model, request, (reasoning, text) => ({
-    content: [
-      { type: "thinking", thinking: [{ type: "text", text: reasoning }] },
-      ...(text ? [{ type: "text", text }] : []),
-    ],
-  }));
+/** A model that does not reason has no tokens for another's reasoning. */
+function chatRequest(model: string, { capabilities }: Card, request: ChatRequest): object {
+  const body = chatBody(model, request, (reasoning, text) => {
+    const thinking = { type: "thinking", thinking: [{ type: "text", text: reasoning }] };
+    return capabilities?.reasoning ? { content: text ? [thinking, { type: "text", text }] : [thinking] } : {};
+  });
   return { ...body, random_seed: request.sampling?.seed };
 }

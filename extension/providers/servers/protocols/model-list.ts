@@ -15,7 +15,7 @@ const Card = z.object({
   // Mistral
   max_context_length: z.number().nullish(),
   capabilities: z
-    .object({ completion_chat: z.boolean(), completion_fim: z.boolean() })
+    .object({ completion_chat: z.boolean(), completion_fim: z.boolean(), reasoning: z.boolean() })
     .partial()
     .optional()
     .catch(undefined),
