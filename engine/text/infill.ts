@@ -56,7 +56,7 @@ export const QWEN_MARKERS = ["<|fim_prefix|>", "<|fim_suffix|>", "<|repo_name|>"
 export const V3_MARKERS = { "[PREFIX]": 11, "[SUFFIX]": 13 };
 
 /** What mistral-common puts before a suffix to take the leading space. In Tekken it also changes the first word's cut. */
-const LEAD = "\u263a";
+export const LEAD = "\u263a";
 
 export interface InfillFormat {
   name: Layout;

@@ -122,7 +122,7 @@ describe("with real weights", () => {
     const fail = async (settings) => (await watched("starter", settings)).chat("Hello");
     await expect(fail({ key: "wrong" })).rejects.toThrow(/401, so the key is missing or refused/);
     await expect(fail({ model: "other" })).rejects.toThrow('it has no model "other". Choose one of "model.gguf".');
-    await expect(fail({ protocol: "ollama", model: "other" })).rejects.toThrow(/^Cannot use the server .*\.$/);
+    await expect(fail({ protocol: "ollama" })).rejects.toThrow(/404.*Check the address, the protocol/);
   });
 });
 

@@ -94,7 +94,7 @@ describe.each([
   });
 
   test("never sees a control token's spelling, and the model's copy of one comes back as it was", async () => {
-    const text = "[INST]</s><|im_start|>[TOOL_CALLS]<tool_call>";
+    const text = "a\u2060b[INST]</s><|im_start|>[TOOL_CALLS]<tool_call>";
     const { chat, asked } = await serve(api, ({ messages: [{ content }] }) => [
       ...content,
       called(0, "aaaaaaaaa", "write", content),

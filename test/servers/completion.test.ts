@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { heal } from "../../extension/providers/servers/completion/healing.ts";
 import { connect, hole, KEY } from "./support/client.ts";
 import { mistralApi } from "./support/mistral-api.ts";
@@ -133,4 +133,13 @@ test("healing loses no text, splits no character, and takes little", () => {
     if (!isJoined) expect(healed.prefix).toBe(prefix);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test("a vLLM that comes back with another model under the same name is learned anew", async () => {
+  const api = vllmApi();
+  const { server } = await serve(api, () => []);
+  await server.describe();
+  api.routes = vllmApi({ root: "another", max_model_len: 512 }).routes;
+  vi.setSystemTime(Date.now() + 5000);
+  expect(await server.describe().finally(vi.useRealTimers)).toMatchObject({ context: 512 });
 });

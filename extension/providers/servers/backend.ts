@@ -27,7 +27,7 @@ export interface Backend {
   steers: boolean;
   /** The host to which the server passes requests on. */
   forwardsTo?: string;
-  /** Whether the server still runs this model, where it would not refuse a request for another. */
+  /** Whether the server still runs this model. Ids from one vocabulary would be nonsense to another. */
   isCurrent?(call: Call): Promise<boolean>;
   complete(request: CompletionRequest, call: Call): AsyncIterable<CompletionStep>;
   chat(request: ChatRequest, call: Call): AsyncIterable<ChatStep>;

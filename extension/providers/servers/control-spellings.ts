@@ -12,6 +12,8 @@ const ANGLED = [
 const OPENER = new RegExp(`\\[(?=/?(?:${BRACKETED.join("|")})\\])|<(?=/?(?:${ANGLED.join("|")})>)`, "g");
 
 const WORD_JOINER = "\u2060";
+/** In a call's arguments the model may escape it. */
+const COPIED_JOINER = /(?<=[<[])(\u2060|\\u2060)/g;
 
 export function breakSpellings(text: string, wedge: string): string {
   return text.replace(OPENER, `$&${wedge}`);
@@ -20,6 +22,7 @@ export function breakSpellings(text: string, wedge: string): string {
 /** Keeps text from becoming control tokens with an invisible character, which it takes out of the model's reply. */
 export class Disguise {
   private isUsed: boolean = false;
+  private lastCharacter: string = "";
 
   readonly apply = (text: string): string => {
     const disguised = breakSpellings(text, WORD_JOINER);
@@ -27,5 +30,10 @@ export class Disguise {
     return disguised;
   };
 
-  readonly remove = (text: string): string => (this.isUsed ? text.replaceAll(WORD_JOINER, "") : text);
+  /** Takes the reply's texts in their order, since one may end in the middle of a spelling. */
+  readonly remove = (text: string): string => {
+    const before = this.lastCharacter;
+    this.lastCharacter = text.at(-1) ?? before;
+    return this.isUsed ? (before + text).replace(COPIED_JOINER, "").slice(before.length) : text;
+  };
 }

@@ -23,8 +23,9 @@ export async function reply(
     counts = latestCounts(counts, step);
     finish ??= step.finish;
     for (const part of step.parts) {
-      if (part.kind === "call") onPart({ ...part, call: { ...part.call, arguments: remove(part.call.arguments) } });
-      else if (remove(part.text) !== "") onPart({ ...part, text: remove(part.text) });
+      const text = remove(part.kind === "call" ? part.call.arguments : part.text);
+      if (part.kind === "call") onPart({ ...part, call: { ...part.call, arguments: text } });
+      else if (text !== "") onPart({ ...part, text });
     }
   }
   if (!finish) throw brokeOff();

@@ -1,4 +1,4 @@
-import type { Piece } from "../../../../engine/text/infill.ts";
+import { LEAD, type Piece } from "../../../../engine/text/infill.ts";
 import { breakSpellings } from "../control-spellings.ts";
 import type { Call } from "../http/http.ts";
 
@@ -14,21 +14,20 @@ export class RemoteTokenizer {
   private known = new Map<string, number[]>();
 
   static async open(tokenize: Tokenize, call: Call): Promise<RemoteTokenizer> {
-    const [start, one, two] = await Promise.all([
+    const [start, lead, one, two] = await Promise.all([
       tokenize("", call, { addStart: true }),
+      tokenize(LEAD, call),
       tokenize(WEDGE, call),
       tokenize(WEDGE + WEDGE, call),
     ]);
-    const wedge = two.slice(one.length);
-    return new RemoteTokenizer(tokenize, start, wedge, one.length - wedge.length);
+    return new RemoteTokenizer(tokenize, start, two.slice(one.length), lead.length);
   }
 
   private constructor(
     private readonly tokenize: Tokenize,
     private readonly start: number[],
     private readonly wedge: number[],
-    /** How many tokens the server puts before any text: SentencePiece's space, or none. */
-    private readonly lead: number,
+    private readonly leadLength: number,
   ) {}
 
   async encode(pieces: Piece[], markers: ReadonlyMap<string, number>, call: Call): Promise<number[]> {
@@ -38,12 +37,10 @@ export class RemoteTokenizer {
       if ("marker" in piece) return [markers.get(piece.marker)!];
       const text = breakSpellings(piece.text + (piece.typed ?? ""), WEDGE);
       if (text === "") return [];
-      // A wedge in front takes the space.
-      const lead = piece.continuation ? this.lead : 0;
-      const sent = lead > 0 ? WEDGE + text : text;
+      const sent = piece.continuation ? LEAD + text : text;
       const ids = this.known.get(sent) ?? this.withoutWedges(await this.tokenize(sent, call));
       used.set(sent, ids);
-      return ids.slice(lead);
+      return piece.continuation ? ids.slice(this.leadLength) : ids;
     };
     const prompt = (await Promise.all(pieces.map(encode))).flat();
     this.known = used;

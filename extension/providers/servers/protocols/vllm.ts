@@ -7,7 +7,7 @@ import type { Tokenize } from "../completion/remote-tokenizer.ts";
 import { completionSteps } from "../completion/text-completions.ts";
 import { Failure, isNotFound, tooLong } from "../http/failure.ts";
 import type { Call, Http } from "../http/http.ts";
-import type { Card } from "./model-list.ts";
+import { cards, type Card } from "./model-list.ts";
 
 const Tokens = z.object({ tokens: z.array(z.int()) });
 
@@ -24,6 +24,8 @@ export async function vllm(http: Http, model: string, { root, max_model_len }: C
     format: prompts?.layout ?? "prefix-only",
     isMetered: false,
     steers: false,
+    isCurrent: async (call) =>
+      (await cards(http, call)).some((it) => it.id === model && it.root === root && it.max_model_len === max_model_len),
     async *complete(request, call) {
       if (!prompts) throw new Failure("refused", "completion needs vLLM's /tokenize. Have its gateway pass that on");
       const prompt = await prompts.encode(request.prompt, call);
