@@ -59,9 +59,9 @@ export class Server implements Provider, ChatProvider, Disposable {
     return this.paced("asked", signal, (signal) => this.dialect.models(this.http, { signal, ...PATIENCE.brief }));
   }
 
-  /** Sends no code. Rejects with the cause if the server or the model cannot be used. */
+  /** Sends no code, and may be called for each keystroke. Rejects with the cause if the server or the model cannot be used. */
   describe(signal?: AbortSignal): Promise<ServedModel> {
-    return this.paced("asked", signal, async (signal) => {
+    return this.paced("typing", signal, async (signal) => {
       const { model, context, format, isMetered, steers, forwardsTo } = await this.backend(signal);
       const leavesTo = forwardsTo ?? (this.http.leavesMachine ? this.http.host : undefined);
       return { model, context, format, isMetered, steers, leavesTo };
