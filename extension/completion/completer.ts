@@ -51,13 +51,12 @@ export class Completer {
   /** Aborting `signal` only stops the wait. The model goes on until a later call has no use for what it is writing. */
   async suggest(
     original: Cursor,
-    { manual, signal }: { manual?: boolean; signal?: AbortSignal } = {},
+    { manual = false, signal }: { manual?: boolean; signal?: AbortSignal } = {},
   ): Promise<Completion> {
     const least = manual ? 0 : this.least;
-    const patienceMs = PATIENCE_MS[manual ? "manual" : "typing"];
     this.lookahead.typed(original);
     for (;;) {
-      const chosen = await this.inOrder(() => this.choose(original, least, patienceMs, signal));
+      const chosen = await this.inOrder(() => this.choose(original, least, manual, signal));
       if (typeof chosen === "string") return silence(chosen);
 
       const { cursor, site, branch, guidance } = chosen;
@@ -100,14 +99,15 @@ export class Completer {
   private async choose(
     original: Cursor,
     least: number,
-    patienceMs: number,
+    manual: boolean,
     signal: AbortSignal | undefined,
   ): Promise<{ cursor: Cursor; site: Site; branch: Branch; guidance: Guidance; isNew: boolean } | string> {
     signal?.throwIfAborted();
     const refusal = await this.refusals.why(original);
     if (refusal) return refusal;
+    const patienceMs = PATIENCE_MS[manual ? "manual" : "typing"];
     const [site, guidance] = await Promise.all([
-      this.sites.at(original, patienceMs, this.options.mayWorkAhead?.() ?? true),
+      this.sites.at(original, patienceMs, !manual && (this.options.mayWorkAhead?.() ?? true)),
       guidanceAt(this.context, original, patienceMs),
     ]);
     if (this.options.off?.includes("steering")) delete guidance.names;

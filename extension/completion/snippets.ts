@@ -6,8 +6,8 @@ import { Frame } from "./frame.ts";
 import { expandTabs, withSpaces } from "./tabs.ts";
 
 const SERVER_PATIENCE_MS = 150;
-/** Other snippets mean computing the whole prompt again, which only one of the best few is worth. */
-const DECISIVE_SNIPPETS = 2;
+/** Other snippets mean computing the whole prompt again, which only the best of the most useful sources are worth. */
+const DECISIVE_SOURCES = 2;
 
 export async function snippetsAt(
   context: Context,
@@ -33,5 +33,6 @@ export async function snippetsAt(
 /** Whether the prompt's snippets can stay, now that `wanted` would be chosen. */
 export function stillServe(current: readonly Snippet[], wanted: Snippet[]): boolean {
   const lines = new Set(current.flatMap(({ text }) => text.split("\n")));
-  return wanted.slice(-DECISIVE_SNIPPETS).every(({ text }) => text.split("\n").every((line) => lines.has(line)));
+  const decisive = wanted.filter(({ isBest }) => isBest).slice(-DECISIVE_SOURCES);
+  return decisive.every(({ text }) => text.split("\n").every((line) => lines.has(line)));
 }

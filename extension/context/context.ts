@@ -24,6 +24,8 @@ export interface Snippet {
   /** Whole lines, each ending in LF. */
   text: string;
   source: Source;
+  /** Whether it holds its source's first choice. */
+  isBest: boolean;
 }
 
 export interface SnippetQuery extends Place {
@@ -56,7 +58,7 @@ export interface Context {
   /** Edits to an open text, each in the positions that the one before left. */
   edit(path: string, edits: TextEdit[]): void;
   close(path: string): void;
-  /** The least useful first, as they stand in a prompt. Never from a secret or an ignored file. */
+  /** The least useful source first, as they stand in a prompt. Never from a secret or an ignored file. */
   snippets(query: SnippetQuery): Promise<Snippet[]>;
   surroundings(place: Place): Promise<Surroundings>;
   dispose(): void;

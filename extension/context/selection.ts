@@ -54,13 +54,16 @@ export class Selection {
 
   /** By place and not by score, as scores change with every move of the cursor. */
   snippets(source: Source): Snippet[] {
-    return this.chosen
-      .filter((choice) => choice.source === source)
-      .sort((a, b) => (a.file.path === b.file.path ? a.lines[0]! - b.lines[0]! : a.file.path < b.file.path ? -1 : 1))
+    const own = this.chosen.filter((choice) => choice.source === source);
+    return own
+      .toSorted((a, b) =>
+        a.file.path === b.file.path ? a.lines[0]! - b.lines[0]! : a.file.path < b.file.path ? -1 : 1,
+      )
       .map(({ file, lines }) => ({
         path: file.path,
         text: lines.map((line) => `${file.lines[line]}\n`).join(""),
         source,
+        isBest: lines === own[0]!.lines,
       }));
   }
 

@@ -1,6 +1,9 @@
 import * as fc from "fast-check";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { cursorIn } from "../support/cursor.ts";
+import { folderWith } from "../support/sandbox.ts";
 import { scriptedCompleter } from "./scripted.ts";
 
 beforeEach(() => vi.useFakeTimers());
@@ -13,7 +16,7 @@ const writing =
   (...lines) =>
   ({ typed }) => ({ output: lines.find((line) => line.startsWith(typed))?.slice(typed.length) });
 const fixedParts = ({ prompt: { files, prefix, suffix } }) => JSON.stringify([files, prefix, suffix]);
-const snippet = (text) => ({ path: "other", text: `${text}\n`, source: "similar" });
+const snippet = (text) => ({ path: "other", text: `${text}\n`, source: "similar", isBest: true });
 
 test("typing through a suggestion, with closers and a slip, asks the model only about the slip", async () => {
   const { completer, needed } = scriptedCompleter(writing("log(a, b)", "log(x)"));
@@ -145,12 +148,38 @@ describe("at rest", () => {
   });
 
   test("a lesser change of snippets is not worth a new prompt", async () => {
-    let snippets = ["a", "b", "c"].map(snippet);
+    const best = (text) => ({ ...snippet(text), isBest: true });
+    const lesser = (text) => ({ ...snippet(text), isBest: false });
+    let snippets = [best("a"), best("b"), lesser("c"), best("d")];
     const { completer, requests } = scriptedCompleter(() => {}, { context: { snippets: async () => snippets } });
     await completer.suggest(at("a‸"));
-    snippets = ["x", "c", "b"].map(snippet);
+    snippets = [best("x"), best("c"), lesser("y"), best("d")];
     await wait(600);
     expect(requests.map(fixedParts)).toEqual([fixedParts(requests[0]), fixedParts(requests[0])]);
+
+    snippets = [best("a"), best("z"), lesser("c"), best("d")];
+    await completer.prepare(at("a‸"));
+    expect(requests.at(-1).prompt.files[1].text).toBe("z\n");
+  });
+
+  test("a request by hand at a new place gets that place's snippets", async () => {
+    let snippets = [snippet("old")];
+    const { completer, needed } = scriptedCompleter(() => {}, { context: { snippets: async () => snippets } });
+    await completer.suggest(at("a‸"));
+    snippets = [snippet("new")];
+    await completer.suggest(cursorIn("one\ntwo‸"), { manual: true });
+    expect(needed().at(-1).prompt.files).toMatchObject([{ text: "new\n" }]);
+  });
+
+  test("a file that has become ignored is refused from the next pause on", async () => {
+    const root = folderWith({ "a.py": "" });
+    const place = { root, path: join(root, "a.py") };
+    const { completer, requests } = scriptedCompleter(() => {});
+    await completer.suggest(at("a‸", place));
+    writeFileSync(join(root, ".gitignore"), "a.py");
+    await completer.prepare(at("a‸", place));
+    expect(await completer.suggest(at("ab‸", place))).toMatchObject({ reason: ".gitignore lists this file" });
+    expect(requests).toHaveLength(1);
   });
 
   test("the place that the cursor has jumped to is computed ahead, but not for someone who only reads", async () => {
