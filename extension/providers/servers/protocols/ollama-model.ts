@@ -1,32 +1,17 @@
-import { z } from "zod";
-import type { ChatRequest, Hole, Message, ReplyPart } from "../../../../engine/service/protocol.ts";
+import type { ChatRequest, Hole, ReplyPart } from "../../../../engine/service/protocol.ts";
 import type { Backend, ChatStep, CompletionRequest, CompletionStep } from "../backend.ts";
-import { argumentsOf, CallAssembly, CallFragment, toolsField } from "../chat/tool-calls.ts";
-import { odds, Scored } from "../completion/odds.ts";
+import { CallAssembly, toolsField } from "../chat/tool-calls.ts";
+import { odds } from "../completion/odds.ts";
 import { STOPS, textBefore, textPrompt } from "../completion/prompts.ts";
 import { Disguise } from "../control-spellings.ts";
 import { jsonLines } from "../http/framing.ts";
 import type { Call, Http } from "../http/http.ts";
 import { unlessAborted } from "../unless-aborted.ts";
+import { Generated, Progress, Said, stepOf, written } from "./ollama-forms.ts";
 
 /** Ollama unloads a model after five idle minutes, or sooner to make room for another. */
 const SURELY_LOADED_MS = 10_000;
 const LOAD_MS = 300_000;
-
-const Progress = z.object({
-  done: z.boolean(),
-  done_reason: z.string().optional(),
-  prompt_eval_count: z.number().optional(),
-  eval_count: z.number().optional(),
-});
-const Generated = Progress.extend({ response: z.string(), logprobs: z.array(Scored).optional() });
-const Said = Progress.extend({
-  message: z.object({
-    content: z.string(),
-    thinking: z.string().default(""),
-    tool_calls: z.array(CallFragment).default([]),
-  }),
-});
 
 interface Facts extends Pick<Backend, "model" | "format" | "forwardsTo"> {
   context: number;
@@ -125,30 +110,4 @@ export class OllamaModel implements Backend {
       .finally(() => (this.loading = undefined));
     await unlessAborted(this.loading, signal);
   }
-}
-
-function stepOf({
-  done,
-  done_reason,
-  prompt_eval_count,
-  eval_count,
-}: z.infer<typeof Progress>): Omit<ChatStep, "parts"> {
-  const finish = done_reason === "length" ? "limit" : "end";
-  return { finish: done ? finish : undefined, promptTokens: prompt_eval_count, outputTokens: eval_count };
-}
-
-function written(messages: Message[]): object[] {
-  const calls = messages.flatMap((message) => (message.role === "assistant" && message.calls) || []);
-  const names = new Map(calls.map(({ id, name }) => [id, name]));
-  return messages.map((message) => {
-    const { role, text: content } = message;
-    if (message.role === "tool")
-      return { role, content, tool_call_id: message.callId, tool_name: names.get(message.callId) };
-    if (message.role !== "assistant") return { role, content };
-    const tool_calls = message.calls?.map((call) => ({
-      id: call.id,
-      function: { name: call.name, arguments: argumentsOf(call) },
-    }));
-    return { role, content, thinking: message.reasoning, tool_calls };
-  });
 }
