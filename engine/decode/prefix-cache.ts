@@ -1,4 +1,4 @@
-import type { Device } from "../device.ts";
+import { SHORT_CONTEXT, type Device } from "../device.ts";
 
 /** One of the device's sequences, with the tokens that it has run. */
 export interface Sequence {
@@ -65,7 +65,9 @@ export class PrefixCache {
   async makeRoom(sequence: Sequence, position: number, end: number): Promise<void> {
     const evicted = new Set<Sequence>();
     while (!this.device.fits(sequence.index, position, end)) {
-      const victim = this.idle.find((it) => !evicted.has(it));
+      const candidates = this.idle.filter((it) => !evicted.has(it));
+      // A short one keeps to the memory that is set aside for it, and on the CPU gives none back.
+      const victim = candidates.find(({ tokens }) => tokens.length > SHORT_CONTEXT) ?? candidates[0];
       if (!victim) throw new Error("Another request holds the rest of the cache. Try again when that has ended.");
       evicted.add(victim);
       await this.empty(victim);
@@ -79,6 +81,7 @@ export class PrefixCache {
 
   /** The unsaved conversations that another one, which may reach `end`, could overwrite or evict. */
   endangeredBy(prompt: readonly number[], end: number): Sequence[] {
+    if (!this.idle.some(({ isUnsaved }) => isUnsaved)) return [];
     const match = this.choose(this.matches(prompt), prompt, "other");
     const isTight = !this.device.fits(match.sequence.index, match.shared, end);
     return this.idle.filter(

@@ -11,6 +11,7 @@ export async function chat(
   request: ChatRequest,
   signal: AbortSignal,
   onPart: (part: ReplyPart) => void,
+  onPrefill?: (fraction: number) => void,
 ): Promise<Reply> {
   const prompts = promptsOf.get(tokenizer) ?? new ChatPrompts(tokenizer);
   promptsOf.set(tokenizer, prompts);
@@ -27,6 +28,7 @@ export async function chat(
     priority: "background",
     heal: false,
     signal,
+    onProgress: onPrefill,
     onOutput: ({ id }) => {
       outputTokens++;
       reply.push(id).forEach((part) => onPart(part));

@@ -1,3 +1,4 @@
+import { SHORT_CONTEXT } from "../device.ts";
 import { fitPrompt } from "../text/infill.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import type { Generation, GenerationRequest, Output } from "./protocol.ts";
@@ -7,12 +8,14 @@ const OUTPUT_ROOM = 256;
 
 export async function generate(
   { kind, device, tokenizer, format, decoder }: LoadedModel,
-  { prompt, maxTokens, oneLine, sampling, drafts = [], names, ahead }: GenerationRequest,
+  { prompt, maxTokens, oneLine, sampling, drafts = [], names, ahead, context: asked }: GenerationRequest,
   signal: AbortSignal,
   onOutput: (output: Output) => void,
+  onPrefill?: (fraction: number) => void,
 ): Promise<Generation> {
   const isHole = typeof prompt !== "string";
-  const { context } = device.options;
+  // A hole keeps to the memory that is set aside for it, however long a conversation may be.
+  const context = Math.min(device.options.context, asked ?? SHORT_CONTEXT);
   const tokens = isHole
     ? fitPrompt(format, prompt, context - Math.min(OUTPUT_ROOM, context >> 2))
     : [...tokenizer.start, ...tokenizer.encode(prompt)];
@@ -30,6 +33,7 @@ export async function generate(
     priority: isHole ? "interactive" : "background",
     heal: isHole,
     signal,
+    onProgress: isHole ? undefined : onPrefill,
     onOutput: (output, usage) =>
       onOutput(isHole ? { ...output, usage: { ...usage, device: kind } } : { id: output.id, text: output.text }),
   });

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Decoder } from "../../engine/decode/decoder.ts";
 import { SavedCaches } from "../../engine/decode/saved/saved-caches.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
@@ -7,7 +7,7 @@ import { Tokenizer } from "../../engine/text/tokenizer.ts";
 import { altered, DEVICES, loadOnGpu } from "../support/devices.ts";
 import { generate } from "../support/generate.ts";
 import { folderWith } from "../support/sandbox.ts";
-import { randomPrompt, writeTinyModel } from "../support/tiny-model.ts";
+import { randomPrompt, TINY_MAMBA, writeTinyModel } from "../support/tiny-model.ts";
 
 const CONTEXT = 640;
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 2);
@@ -40,6 +40,8 @@ test.each([
   ["a window on WebGPU", onSlabs, { ...SMALL, window: 40 }, { capacity: 768 }],
   ["an 8-bit cache on WebGPU", onSlabs, SMALL, { capacity: 768, cacheType: "q8" }],
   ["attention on the CPU", DEVICES.CPU, SMALL, {}],
+  ["a recurrent state on WebGPU", DEVICES.WebGPU, TINY_MAMBA, {}],
+  ["a recurrent state on the CPU", DEVICES.CPU, TINY_MAMBA, {}],
 ])("appends, cuts, forks, evictions, cancels and restores change no answer: %s", async (_, load, config, options) => {
   const file = await ModelFile.open(await writeTinyModel({ config }));
   const tokenizer = new Tokenizer(file.vocabulary);
@@ -47,7 +49,7 @@ test.each([
     await load(file, { context: CONTEXT, sequences: 3, ...options }),
     await load(file, { context: CONTEXT, sequences: 1, cacheType: options.cacheType }),
   ];
-  await using _devices = { [Symbol.asyncDispose]: () => Promise.all([real.dispose(), plain.dispose()]) };
+  for (const device of [real, plain]) onTestFinished(() => device.dispose());
   const seen = new Set();
   const noted =
     (name) =>
@@ -100,6 +102,8 @@ test.each([
     await Promise.all(running);
     await decoder.flush();
   });
-  await fc.assert(property, { seed: 5, numRuns: RUNS, endOnFailure: true });
-  expect([...seen].sort()).toEqual(["cancel", "draft", "fork", "restore"]);
+  await fc.assert(property, { seed: 5, numRuns: load === DEVICES.CPU ? 3 * RUNS : RUNS, endOnFailure: true });
+  // There, only an answer far longer than these leads to a fork, which has a test of its own.
+  const forks = real.isRecurrent && real.forksByCopy ? [] : ["fork"];
+  expect([...seen]).toEqual(expect.arrayContaining(["cancel", "draft", "restore", ...forks]));
 });

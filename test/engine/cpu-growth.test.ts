@@ -37,11 +37,13 @@ test.each(["f16", "q8"])("a cache in %s starts short, and grows with what it hol
 
 test("a long conversation gives up its memory to another, and comes back from disk", async () => {
   const saved = new SavedCaches({ folder: folderWith(), identity: "tiny", bytesFor: () => 0 });
-  const { decoder, sizes } = await load({ capacity: 8192 + 4096 }, { saved });
+  const { decoder, sizes } = await load({ sequences: 3, capacity: 8192 + 2 * 4096 }, { saved });
   const chat = (prompt) => generate(decoder, prompt, { priority: "background" });
+  await generate(decoder, randomPrompt(3, 50));
   const { ids } = await chat(LONG);
   await chat(OTHER);
-  expect(sizes()).toEqual([4096, 8192]);
+  expect(sizes()).toEqual([4096, 4096, 8192]);
+  expect((await generate(decoder, randomPrompt(3, 50))).computedTokens, "the completion is spared").toBe(1);
   expect(await chat(LONG)).toMatchObject({ computedTokens: 1, ids });
-  expect(sizes()).toEqual([8192, 4096]);
+  expect(sizes()).toEqual([4096, 8192, 4096]);
 });
