@@ -8,6 +8,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from deep_model import make_deep_model
 from llama_tools import convert, quantize
 from mistral_versions import make_sentencepiece_folders
 from mistral_vocabularies import SENTENCEPIECE_V3, TEKKEN
@@ -117,6 +118,7 @@ def main() -> None:
             pool.submit(make_tekken),
             pool.submit(make_sentencepiece_folders),
             pool.submit(make_tiny_models),
+            pool.submit(make_deep_model),
         ]
         for job in jobs:
             job.result()
