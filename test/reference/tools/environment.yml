@@ -10,6 +10,7 @@ dependencies:
   - numpy=2.3.5
   - pip
   - pip:
+      - accelerate==1.16.0
       - mistral-common==1.13.1
       - protobuf==7.37.1
       - safetensors==0.8.0

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForCausalLM, PreTrainedModel
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText, PreTrainedModel
 
 from llama_tools import gguf
 
 
 def load(folder: Path) -> PreTrainedModel:
-    return AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).requires_grad_(False)
+    has_vision = hasattr(AutoConfig.from_pretrained(folder), "vision_config")
+    loader = AutoModelForImageTextToText if has_vision else AutoModelForCausalLM
+    return loader.from_pretrained(folder, dtype=torch.float32).requires_grad_(False)
 
 
 def next_logits(model: PreTrainedModel, ids: list[int], positions: int = 1) -> torch.Tensor:
@@ -18,14 +20,17 @@ def next_logits(model: PreTrainedModel, ids: list[int], positions: int = 1) -> t
 
 
 def replace_weights(model: PreTrainedModel, reader: gguf.GGUFReader) -> None:
-    """Overwrites every weight with the GGUF's, dequantized."""
-    config = model.config
-    is_llama = reader.fields["general.architecture"].contents() == "llama"
+    """Overwrites every weight of the text model with the GGUF's, dequantized."""
+    config = model.config.get_text_config()
+    is_llama = reader.fields["general.architecture"].contents() != "qwen2"
     names = gguf.get_tensor_name_map(
         gguf.MODEL_ARCH.LLAMA if is_llama else gguf.MODEL_ARCH.QWEN2, config.num_hidden_layers
     )
     tensors = {tensor.name: tensor for tensor in reader.tensors}
     for name, parameter in model.named_parameters():
+        if "vision_tower" in name or "multi_modal_projector" in name:
+            continue
+        name = name.replace("language_model.", "")
         tensor = tensors.pop(names.get_name(name, try_suffixes=(".weight", ".bias")))
         values = torch.tensor(gguf.quants.dequantize(tensor.data, tensor.tensor_type))
         if is_llama and ".q_proj." in name:

@@ -6,6 +6,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 from mistral_common.tokens.tokenizers.mistral import MistralTokenizer
 
+from golden_architectures import write_architectures
 from golden_chat import write_chat
 from golden_file import write_golden
 from golden_fim import write_fim
@@ -57,6 +58,7 @@ def main() -> None:
     write_fim(mistral)
     write_chat(smollm2)
     write_quants()
+    write_architectures()
     write_smollm2(smollm2, encoders["smollm2"])
     write_qwen2(encoders["qwen2"])
     write_mistral_v3(encoders["mistral-v3"])

@@ -1,13 +1,15 @@
-"""The other forms in which Mistral publishes a model: FP8 weights, and its own layout."""
+"""The other forms in which a model is published: FP8 weights, Mistral's own layout, and Mixtral's old GGUFs."""
 
 import json
 import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from llama_tools import gguf
 from seeded_model import write_json
 
 FP8_LARGEST = 448
@@ -85,3 +87,29 @@ def write_native(source: Path, folder: Path) -> None:
     if "quantization_config" in outer:
         params["quantization"] = {"qformat_weight": "fp8_e4m3", "qscheme_act": "TENSOR"}
     write_json(folder / "params.json", params)
+
+
+def write_old_experts(source: Path, target: Path) -> None:
+    """A tensor for each expert, which today's converter cannot write. The router and one of them are F16."""
+    reader = gguf.GGUFReader(source)
+    writer = gguf.GGUFWriter(target, "llama")
+    for name, field in reader.fields.items():
+        if not name.startswith("GGUF.") and name != "general.architecture":
+            writer.add_key_value(name, field.contents(), *field.types)
+
+    def add(name: str, data: np.ndarray, kind: gguf.GGMLQuantizationType) -> None:
+        if "ffn_gate_inp" in name or "ffn_down.7" in name:
+            writer.add_tensor(name, gguf.quants.dequantize(data, kind).astype(np.float16))
+        else:
+            writer.add_tensor(name, data, raw_dtype=kind)
+
+    for tensor in reader.tensors:
+        if "_exps" in tensor.name:
+            for expert, data in enumerate(tensor.data):
+                add(tensor.name.replace("_exps", f".{expert}"), data, tensor.tensor_type)
+        else:
+            add(tensor.name, tensor.data, tensor.tensor_type)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()

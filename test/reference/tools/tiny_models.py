@@ -21,7 +21,7 @@ from transformers import (
 from llama_tools import convert, program, quantize, run
 from mistral_vocabularies import SENTENCEPIECE_V1, SENTENCEPIECE_V3
 from paths import FIXTURES
-from tiny_layouts import store_as_fp8, write_native
+from tiny_layouts import store_as_fp8, write_native, write_old_experts
 from tiny_vocabularies import VOCABULARY, write_sentencepiece, write_tekken
 from tiny_weights import save_seeded
 
@@ -73,6 +73,11 @@ MODELS: dict[str, tuple[PreTrainedConfig, Path | str]] = {
         ),
         "v13",
     ),
+    # Six query heads to a key head.
+    "codestral": (
+        MistralConfig(**DECODER | {"num_attention_heads": 12}, head_dim=16, sliding_window=None, rope_theta=1e6),
+        SENTENCEPIECE_V3,
+    ),
 }
 NATIVE = ["ministral3", "devstral2"]
 MIXES = ["Q2_K", "Q3_K_M", "Q5_K_M", "Q4_1", "Q5_1", "IQ4_NL", "IQ4_XS", "IQ3_S"]
@@ -90,6 +95,9 @@ def make_tiny_models() -> None:
             store_as_fp8(folder)
         convert(folder, folder.with_suffix(".gguf"), "q8_0", folder.name)
 
+    # llama.cpp rounds the activations that meet any other type, and would be a blunt reference.
+    convert(FIXTURES / "tiny-mamba2-groups", FIXTURES / "tiny-mamba2-groups-f32.gguf", "f32", "tiny-mamba2-groups")
+
     for name in NATIVE:
         folder = emptied(FIXTURES / f"tiny-{name}-native")
         write_native(FIXTURES / f"tiny-{name}", folder)
@@ -101,6 +109,7 @@ def make_tiny_models() -> None:
         quantize(FIXTURES / "tiny-mistral.gguf", FIXTURES / f"tiny-mistral-{mix.lower()}.gguf", mix)
     whole = FIXTURES / "tiny-mixtral.gguf"
     run(program("llama-gguf-split"), "--split-max-tensors", "10", whole, whole.with_suffix(""))
+    write_old_experts(whole, FIXTURES / "tiny-mixtral-old.gguf")
 
 
 def emptied(folder: Path) -> Path:
