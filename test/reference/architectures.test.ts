@@ -27,7 +27,7 @@ function imported(name: string): Promise<string> {
 }
 
 /** The sampled logits after each step, with the file's config changed by `change`. */
-async function logitsOnGpu(path: string, change = (config) => ({}), steps = ends): Promise<number[]> {
+async function logitsOnGpu(path: string, change: (config) => object = () => ({}), steps = ends): Promise<number[]> {
   const file = await ModelFile.open(path);
   Object.assign(file.config, change(file.config));
   await using loaded = await loadOnGpu(file, { context: 256, sequences: 1 });
