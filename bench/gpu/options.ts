@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { tmpdir } from "node:os";
 import { z } from "zod";
 import { SIDES, type Side } from "./jobs/side.ts";
-import { SHAPES, type ShapeName } from "./shapes.ts";
+import { DEFAULT_SHAPES, SHAPES, type ShapeName } from "./shapes.ts";
 import { WORKLOAD_GROUPS, type WorkloadGroup } from "./workloads.ts";
 
 export interface Options {
@@ -22,7 +22,7 @@ export interface Options {
 export function parseOptions(): Options {
   const command = new Command("galerne-gpu-bench")
     .description("Checks Galerne's kernels, then times it beside llama.cpp's Vulkan build.")
-    .addOption(someOf("--shapes <names...>", "model shapes", Object.keys(SHAPES), ["1.5B", "7B", "24B"]))
+    .addOption(someOf("--shapes <names...>", "model shapes", Object.keys(SHAPES), DEFAULT_SHAPES))
     .addOption(someOf("--workloads <names...>", "what to time", WORKLOAD_GROUPS))
     .addOption(someOf("--sides <names...>", "engines to time", SIDES))
     .option("--no-checks", "skip the kernel checks")

@@ -72,7 +72,7 @@ function compareSides({ name, model, sides }: ShapeReport): string[] {
       percent(our?.bandwidthShare),
       percent(their?.bandwidthShare),
       digits(our?.profile?.hostMs),
-      our && their ? `${agreements(our, their)}/${our.steps}` : "-",
+      our && their && !our.isLong ? `${agreements(our, their)}/${our.steps}` : "-",
     ];
   });
   if (rows.length === 0) return [];

@@ -3,9 +3,9 @@ import type { CheckResult } from "./jobs/checks.ts";
 import type { Side } from "./jobs/side.ts";
 import type { Profile } from "./measure/profile.ts";
 import type { Timing } from "./measure/timing.ts";
-import type { ModelBytes } from "./model-bytes.ts";
+import { sequenceBytes, streamedBytes } from "./model-bytes.ts";
 import type { Options } from "./options.ts";
-import type { ShapeName } from "./shapes.ts";
+import { SHAPES, type ShapeName } from "./shapes.ts";
 import type { Shortfall } from "./shortfall.ts";
 import type { Workload } from "./workloads.ts";
 
@@ -26,7 +26,7 @@ export interface Report {
 export interface ShapeReport {
   name: ShapeName;
   model?: string;
-  bytes: ModelBytes;
+  weightBytes: number;
   sides: Partial<Record<Side, SideReport>>;
 }
 
@@ -44,10 +44,11 @@ export interface Figures extends Workload, Timing {
   profile?: Profile;
 }
 
-export function figuresOf(report: Report, bytes: ModelBytes, workload: Workload, timing: Timing): Figures {
+export function figuresOf(report: Report, shape: ShapeName, workload: Workload, timing: Timing): Figures {
   const { position, tokens, steps } = workload;
   const meanLength = position + (tokens * (steps + 1)) / 2;
-  const bandwidthShare = shareOfBandwidth(report, bytes.streamed + meanLength * bytes.cachePerPosition, timing.ms);
+  const bytes = streamedBytes(SHAPES[shape], tokens) + sequenceBytes(SHAPES[shape].config, meanLength);
+  const bandwidthShare = shareOfBandwidth(report, bytes, timing.ms);
   return { ...workload, ...timing, tokensPerSecond: (1000 * tokens) / timing.ms, bandwidthShare };
 }
 

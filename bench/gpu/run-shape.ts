@@ -6,36 +6,41 @@ import { firstShare, signalAt, type Deadline } from "./deadline.ts";
 import { isolated } from "./isolated.ts";
 import { SIDES, type Side, type SideInput } from "./jobs/side.ts";
 import type { Journal } from "./journal.ts";
-import { modelBytes } from "./model-bytes.ts";
+import { sequenceBytes, weightBytes } from "./model-bytes.ts";
 import { describeFigures, describeProfile } from "./print.ts";
 import { figuresOf, type Figures, type ShapeReport } from "./report.ts";
 import { SHAPES, type ShapeName } from "./shapes.ts";
 import { ShortfallError } from "./shortfall.ts";
-import { planWorkloads } from "./workloads.ts";
+import { contextFor, endOf, planWorkloads } from "./workloads.ts";
 
 /** Room beyond the weights, for the header on disk and for caches and buffers in memory. */
 const MARGIN = 1.2;
+/** llama.cpp must compute its way to a position, which takes minutes for 256K. */
+const LLAMA_CPP_LONGEST = 32_768;
 
 /** Writes one model file into `folder`, times each engine on it, and deletes it. */
 export async function runShape(journal: Journal, name: ShapeName, folder: string, deadline: Deadline): Promise<void> {
   const { options, adapter, shapes } = journal.report;
   const model = SHAPES[name];
-  const shape: ShapeReport = { name, model: model.config.name, bytes: modelBytes(model), sides: {} };
+  const workloads = planWorkloads(options.workloads, options.prompt, options.depth, model.long);
+  if (workloads.length === 0) return;
+  const shape: ShapeReport = { name, model: model.config.name, weightBytes: weightBytes(model), sides: {} };
   shapes.push(shape);
-  journal.note(`\n== ${name}: ${shape.model}, ${prettyBytes(shape.bytes.weights)} of random weights`);
+  journal.note(`\n== ${name}: ${shape.model}, ${prettyBytes(shape.weightBytes)} of random weights`);
 
   const path = join(folder, `${name}.gguf`);
   try {
     const { bavail, bsize } = await statfs(folder);
-    requireRoom("disk", shape.bytes.weights, bavail * bsize);
+    requireRoom("disk", shape.weightBytes, bavail * bsize);
     // A GPU refuses what it cannot hold, whereas a software adapter would take the machine's last memory.
-    if (adapter?.software) requireRoom("memory", shape.bytes.weights, process.availableMemory());
+    const inMemory = shape.weightBytes + sequenceBytes(model.config, contextFor(workloads));
+    if (adapter?.software) requireRoom("memory", inMemory, process.availableMemory());
     await writeSeededModel(path, model, signalAt(deadline));
 
-    const workloads = planWorkloads(options.workloads, options.prompt, options.depth);
     const sides = SIDES.filter((side) => options.sides.includes(side));
     for (const [index, side] of sides.entries()) {
-      const input = { shape: name, path, workloads, deadline: firstShare(deadline, sides.length - index) };
+      const own = workloads.filter((workload) => side === "galerne" || endOf(workload) <= LLAMA_CPP_LONGEST);
+      const input = { shape: name, path, workloads: own, deadline: firstShare(deadline, sides.length - index) };
       await runSide(journal, shape, side, input);
     }
   } catch (error) {
@@ -59,7 +64,7 @@ async function runSide(journal: Journal, shape: ShapeReport, side: Side, input: 
           journal.leaveOut(what, new ShortfallError({ cause, message: event.partlyOnCpu }));
         }
       } else if (event.kind === "timed") {
-        const figures = figuresOf(journal.report, shape.bytes, event.workload, event.timing);
+        const figures = figuresOf(journal.report, shape.name, event.workload, event.timing);
         workloads[figures.name] = figures;
         journal.note(describeFigures(figures));
       } else {

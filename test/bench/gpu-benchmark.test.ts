@@ -2,8 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { sequenceBytes, streamedBytes, weightBytes } from "../../bench/gpu/model-bytes.ts";
 import { hasFailed } from "../../bench/gpu/report.ts";
-import { DISTINCT_ROWS } from "../../bench/gpu/shapes.ts";
+import { DISTINCT_ROWS, SHAPES } from "../../bench/gpu/shapes.ts";
 import { bundle } from "../../scripts/esbuild.ts";
 
 // Inside the checkout, so that the bundles find Dawn and llama.cpp in its node_modules.
@@ -56,6 +57,21 @@ test("both engines run the same steps, and each of Galerne's dispatches is timed
     width * (layers * (2 * width + 2 * keys + 3 * feedForward) + vocabulary),
   );
   expect(ours.profile.kernels).toContainEqual(expect.objectContaining({ name: "sample", dispatches: 1 }));
+});
+
+test("Mamba decodes at 32K and 256K, round after round from the same state", () => {
+  const { status, report } = bench("--no-checks --shapes tiny-mamba --workloads long --sides galerne --bandwidth 100");
+  expect({ status, leftOut: report.leftOut }).toEqual({ status: 0, leftOut: [] });
+  const { workloads } = report.shapes[0].sides.galerne;
+  expect(Object.keys(workloads)).toEqual(["decode at 32752", "decode at 262128"]);
+  expect(workloads["decode at 262128"].samplesMs).toHaveLength(80);
+});
+
+test("a step must read two of Mixtral's eight experts, and no more cache than a window", () => {
+  const [all, experts] = [weightBytes(SHAPES.mixtral), weightBytes(SHAPES.mixtral, /_exps/)];
+  const embedding = (32_000 * 4096 * 144) / 256;
+  expect(streamedBytes(SHAPES.mixtral, 1)).toBe(all - embedding - 0.75 * experts);
+  expect(sequenceBytes(SHAPES.mistral.config, 32_768)).toBe(4096 * 128 * 1024);
 });
 
 test("llama.cpp without a Vulkan device fails the run, and Galerne's figures are kept", () => {

@@ -1,9 +1,10 @@
 import { InsufficientMemoryError, type Llama } from "node-llama-cpp";
 import prettyBytes from "pretty-bytes";
 import { CpuDevice, loadLlamaCpp } from "../../../engine/cpu/cpu-device.ts";
+import { SHORT_CONTEXT } from "../../../engine/device.ts";
 import { timed } from "../measure/rounds.ts";
 import { timeWorkloads } from "../measure/timing.ts";
-import { modelBytes } from "../model-bytes.ts";
+import { sequenceBytes, streamedBytes } from "../model-bytes.ts";
 import { SHAPES } from "../shapes.ts";
 import { ShortfallError } from "../shortfall.ts";
 import { contextFor } from "../workloads.ts";
@@ -22,8 +23,8 @@ export async function* llamaCpp({ shape, path, workloads, deadline }: SideInput)
 
   // Whatever llama.cpp cannot place on the device, it runs on the CPU without complaint.
   const { gpuVram } = await llama.getLlamaMemoryUsage();
-  const { streamed, cachePerPosition } = modelBytes(model);
-  const needed = streamed + options.context * cachePerPosition;
+  // Its cache starts short.
+  const needed = streamedBytes(model, Infinity) + sequenceBytes(model.config, Math.min(options.context, SHORT_CONTEXT));
   const partlyOnCpu =
     gpuVram < needed
       ? `it put ${prettyBytes(gpuVram)} on the device; weights and cache take ${prettyBytes(needed)}`

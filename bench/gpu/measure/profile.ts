@@ -35,6 +35,7 @@ export async function profile(gpu: Gpu, device: GpuDevice, chunks: readonly Step
 async function hostTime(gpu: Gpu, device: GpuDevice, chunks: readonly Step[]): Promise<number> {
   let total = 0;
   for (const chunk of chunks) {
+    await device.memory.reserve(chunk);
     total += (await timed(() => submit(gpu, device.prepare(chunk)))).ms;
     await gpu.device.queue.onSubmittedWorkDone();
   }
@@ -43,6 +44,7 @@ async function hostTime(gpu: Gpu, device: GpuDevice, chunks: readonly Step[]): P
 
 async function kernelTimes(gpu: Gpu, device: GpuDevice, chunks: readonly Step[]): Promise<KernelTime[]> {
   const timeChunk = async (chunk: Step): Promise<(Dispatch & { ms: number })[]> => {
+    await device.memory.reserve(chunk);
     const dispatches = device.prepare(chunk);
     const times = await timeDispatches(gpu, dispatches);
     return dispatches.map((dispatch, index) => ({ ...dispatch, ms: times[index]! }));

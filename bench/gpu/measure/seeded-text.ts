@@ -1,4 +1,4 @@
-import type { Step } from "../../../engine/device.ts";
+import type { Mark, Step } from "../../../engine/device.ts";
 import { Random } from "../../seeded/random.ts";
 
 /** Random tokens, fixed by position, so that both engines see the same ones whatever they predict or repeat. */
@@ -15,11 +15,12 @@ export class SeededText {
   }
 
   /** Runs the tokens from `start` up to `end` and predicts the next, in as few steps as the device allows. */
-  steps(start: number, end: number): Step[] {
+  steps(start: number, end: number, mark?: Mark): Step[] {
     const steps: Step[] = [];
     for (let position = start; position < end; position += this.maxBatch) {
       const tokens = this.tokens.slice(position, Math.min(end, position + this.maxBatch));
-      steps.push({ sequence: 0, position, tokens, predictions: position + tokens.length === end ? 1 : 0 });
+      const predictions = position + tokens.length === end ? 1 : 0;
+      steps.push({ sequence: 0, position, tokens, predictions, mark: position === start ? mark : undefined });
     }
     return steps;
   }

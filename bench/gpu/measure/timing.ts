@@ -22,21 +22,24 @@ export interface TimedWorkload {
   firstStep: Step[];
 }
 
-/** Times any device, so that both engines are measured by the same code. */
+/** Times any device, so that both engines are measured by the same code. `allocate` passes over a step unrun. */
 export async function* timeWorkloads(
   device: Device,
   vocabulary: number,
   workloads: readonly Workload[],
   deadline: Deadline,
+  allocate?: (step: Step) => Promise<void>,
 ): AsyncGenerator<TimedWorkload> {
   const text = new SeededText(vocabulary, contextFor(workloads), device.maxBatch);
   let cached = 0;
   for (const [index, workload] of workloads.entries()) {
     const { position, tokens } = workload;
-    await runAll(device, text.steps(cached, position));
+    const approach = text.steps(device.resumePoint(0, Math.min(cached, position)), position);
+    for (const step of approach) await (workload.isLong && allocate ? allocate(step) : device.run(step));
 
     const starts = Array.from({ length: workload.steps }, (_, step) => position + step * tokens);
-    const steps = starts.map((start) => text.steps(start, start + tokens));
+    // Each round goes back to the start, which a recurrent state must be told to keep.
+    const steps = starts.map((start) => text.steps(start, start + tokens, start === position ? "prompt" : undefined));
     const round = (): Promise<{ ms: number; result: number[] }[]> =>
       Array.fromAsync(steps, (chunks) => timed(() => runAll(device, chunks)));
     await warmUp(round);
