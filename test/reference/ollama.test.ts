@@ -130,6 +130,15 @@ test("a chat gives reasoning and a call, and takes its result", async () => {
   expect(await chat(messages, { tools: [READ_TOOL] })).toMatchObject({ text: "Done", finish: "end", calls: [] });
 });
 
+test("over OpenAI's protocol it chats, and completion is refused", async () => {
+  const { chat, generate } = await watched("devstral", { protocol: "openai" });
+  expect(await chat("Read a.py", { tools: [READ_TOOL] })).toMatchObject({
+    reasoning: "Hmm",
+    calls: [{ name: "read" }],
+  });
+  await expect(generate(hole({ prefix: "a" }))).rejects.toThrow('Choose the protocol "ollama".');
+});
+
 test("a model without tools says so", async () => {
   await expect((await watched("starter")).chat("Hello", { tools: [READ_TOOL] })).rejects.toThrow(
     /does not support tools/,

@@ -22,6 +22,7 @@ test("Mistral gets a hole's raw texts, once", async () => {
   expect(await generate(gap)).toMatchObject({ text: "urn a", finish: "end", device: "server", promptTokens: 7 });
   expect(asked).toMatchObject([{ body: { model: "codestral-latest", suffix: "\nend", temperature: 0 } }]);
   expect(asked[0].body.prompt).toMatch(/b\.py\nb = 1\n[^]*# \[INST\]\nret$/);
+  await expect(generate("")).rejects.toThrow("The prompt is empty");
   await generate("Once", { sampling: { temperature: 0.5, seed: 3 } });
   expect(asked[1].body).toMatchObject({ prompt: "Once", suffix: "", random_seed: 3 });
 });

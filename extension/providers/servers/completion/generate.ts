@@ -18,6 +18,7 @@ export async function generate(
   call: Call,
 ): Promise<Generation> {
   const { prompt } = request;
+  if (prompt === "") throw new Error("The prompt is empty. Give the model some text to continue.");
   if (typeof prompt === "string") return (await transcribe(backend, request, undefined, onOutput, call))!;
 
   const { context = Infinity } = backend;

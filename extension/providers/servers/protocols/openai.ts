@@ -1,9 +1,11 @@
+import { z } from "zod";
 import type { Backend, Dialect } from "../backend.ts";
 import { chatBody, openAiChat } from "../chat/chat-completions.ts";
 import { isCodestral, STOPS, textPrompt } from "../completion/prompts.ts";
 import { completionSteps } from "../completion/text-completions.ts";
 import { Disguise } from "../control-spellings.ts";
-import type { Http } from "../http/http.ts";
+import { Failure } from "../http/failure.ts";
+import type { Call, Http } from "../http/http.ts";
 import { cardOrName, modelNames, shorter } from "./model-list.ts";
 import { vllm } from "./vllm.ts";
 
@@ -15,13 +17,17 @@ export const openai: Dialect = {
   async open(http, wanted, call) {
     const card = await cardOrName(http, wanted.model, call);
     const model = wanted.model ?? card.id;
-    const backend = card.owned_by === "vllm" ? await vllm(http, model, card, call) : compatible(http, model);
+    const backend =
+      card.owned_by === "vllm" ? await vllm(http, model, card, call) : await compatible(http, model, call);
     return { ...backend, context: shorter(wanted.context, card.max_model_len) };
   },
 };
 
 /** Sends only what OpenAI's own protocol has. The model's name is all that tells its format. */
-function compatible(http: Http, model: string): Backend {
+async function compatible(http: Http, model: string, call: Call): Promise<Backend> {
+  const isOllama = await http
+    .json("/api/version", undefined, z.object({ version: z.string() }), call)
+    .then(Boolean, () => false);
   const layout = /qwen.*coder/i.test(model) ? "qwen" : isCodestral([model]) ? "mistral" : "prefix-only";
   return {
     model,
@@ -29,6 +35,11 @@ function compatible(http: Http, model: string): Backend {
     isMetered: http.leavesMachine,
     steers: false,
     async *complete(request, call) {
+      if (isOllama)
+        throw new Failure(
+          "refused",
+          'it is Ollama, which makes a chat of any prompt over "openai". Choose the protocol "ollama"',
+        );
       const disguise = new Disguise();
       const stop = STOPS[layout].slice(0, MAX_STOPS);
       const fields = {
