@@ -27,8 +27,8 @@ async function* measure({ path, workloads, deadline }: SideInput): AsyncGenerato
 
   const allocate = (step: Step): Promise<void> => device.memory.reserve(step);
   const timings = timeWorkloads(device, file.config.vocabulary, workloads, deadline, allocate);
-  for await (const { workload, timing, firstStep } of timings) {
+  for await (const { workload, timing, lastStep } of timings) {
     yield { kind: "timed", workload, timing };
-    yield { kind: "profiled", workload, profile: await profile(gpu, device, firstStep) };
+    yield { kind: "profiled", workload, profile: await profile(gpu, device, lastStep) };
   }
 }

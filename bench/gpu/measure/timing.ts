@@ -18,8 +18,8 @@ export interface Timing {
 export interface TimedWorkload {
   workload: Workload;
   timing: Timing;
-  /** The workload's first step, as the device took it. */
-  firstStep: Step[];
+  /** As the device took it. The first is not typical of Mamba, which replays the end of the prompt in it. */
+  lastStep: Step[];
 }
 
 /** Times any device, so that both engines are measured by the same code. `allocate` passes over a step unrun. */
@@ -49,7 +49,7 @@ export async function* timeWorkloads(
 
     const samplesMs = rounds.flat().map(({ ms }) => ms);
     const timing = { ms: median(samplesMs), samplesMs, predicted: rounds[0]!.flatMap(({ result }) => result) };
-    yield { workload, timing, firstStep: steps[0]! };
+    yield { workload, timing, lastStep: steps.at(-1)! };
   }
 }
 
