@@ -20,6 +20,7 @@ subcommand("accuracy", ["best-client", "galerne"], runAccuracy)
   .argument("<repositories...>")
   .option("--lines <count>", "lines of each repository, with three cursors on each", atLeast(1), 25)
   .option("--cross-file-lines <count>", "further lines of each that use a name from another file", atLeast(0), 0)
+  .addOption(new Option("--budget <kind>", "give Galerne the prompt of that device").choices(["cpu", "gpu"]))
   .option("--ablate", "also run Galerne with each source of context alone, and with features off");
 
 subcommand("humaneval", ["bare-model", "best-client", "galerne"], runHumanEval)

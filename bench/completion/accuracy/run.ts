@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { BUDGETS } from "../../../extension/completion/budget.ts";
 import { BEST_CLIENT_FLAGS, BestClient } from "../clients/best-client.ts";
 import { isRight, type Answer } from "../clients/client.ts";
 import { withGalerne } from "../clients/galerne.ts";
@@ -14,6 +15,7 @@ import { chooseTrials, cursorAt, type Trial } from "./trials.ts";
 export interface AccuracyOptions extends Options {
   lines: number;
   crossFileLines: number;
+  budget?: Options["device"];
   ablate?: boolean;
 }
 
@@ -42,7 +44,7 @@ export async function runAccuracy(folders: string[], options: AccuracyOptions): 
     );
   }
   if (options.arms.includes("galerne")) {
-    const variants = { galerne: {}, ...(options.ablate && ABLATIONS) };
+    const variants = { galerne: { budget: options.budget && BUDGETS[options.budget] }, ...(options.ablate && ABLATIONS) };
     let root: string | undefined;
     await withGalerne(options, (galerne) =>
       withProgress("galerne", trials, async (trial) => {
