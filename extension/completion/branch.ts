@@ -15,6 +15,8 @@ export interface Seed {
   /** Ends in `typed` and `assumed`. */
   hole: Hole;
   block?: Block;
+  /** What its output is held to, if the provider can do that. */
+  names?: string[];
 }
 
 /** One way in which the text may go on, as far as the model has written it. */
@@ -51,10 +53,10 @@ export class Branch {
   }
 
   /** Has the model write until the stop rules have a verdict. */
-  async grow(provider: Provider, least: number, hints: Pick<Request, "drafts" | "names" | "ahead">): Promise<void> {
-    const { hole, block } = this.seed;
+  async grow(provider: Provider, least: number, hints: Pick<Request, "drafts" | "ahead">): Promise<void> {
+    const { hole, block, names } = this.seed;
     const [given, started] = [this.text, performance.now()];
-    const request = { prompt: hole, maxTokens: MAX_TOKENS[block ? "block" : "line"], oneLine: !block, ...hints };
+    const request = { prompt: hole, maxTokens: MAX_TOKENS[block ? "block" : "line"], oneLine: !block, names, ...hints };
     try {
       const { finish, ...usage } = await provider.generate(
         request,

@@ -119,16 +119,15 @@ export class Completer {
     const found = site.find(cursor, guidance, least);
     if (found) return { cursor, site, branch: found, guidance, isNew: false };
 
-    const { block, names } = guidance;
     const branch = new Branch({
       line: cursor.line,
       typed: before,
       assumed: [],
       hole: site.frame.holeFor(cursor),
-      block,
+      ...guidance,
     });
     this.lookahead.yieldTo(branch);
-    void branch.grow(this.provider, least, { drafts: site.drafts, names });
+    void branch.grow(this.provider, least, { drafts: site.drafts });
     site.add((this.latest.started = branch));
     return { cursor, site, branch, guidance, isNew: true };
   }

@@ -40,7 +40,9 @@ export class Site {
       const { lead } = branch;
       if (textFrom(line - (lead.split("\n").length - 1), cursor) !== lead + typed) return false;
       const name = /^([\p{L}\p{N}_$]*)[^\p{L}\p{N}_$]/u.exec(branch.text.slice(typed.length))?.[1];
-      if (names && name !== undefined && !names.includes(name)) return false;
+      // Asking again would only give the same from a server that cannot be steered.
+      const wasSteered = branch.seed.names !== undefined && typed === start;
+      if (names && !wasSteered && name !== undefined && !names.includes(name)) return false;
       return branch.isRunning || branch.verdict(typed, least) !== undefined;
     });
   }

@@ -89,6 +89,13 @@ describe("known members", () => {
     expect((await completer.suggest(cursorIn("file.‸"))).text).toBe("read()");
   });
 
+  test("cost a server that ignores them no second request", async () => {
+    const { completer, needed } = scriptedCompleter(() => ({ output: "invented()" }), knowing({ members }));
+    await completer.suggest(cursorIn("file.‸"));
+    await completer.suggest(cursorIn("file.‸"));
+    expect(needed()).toHaveLength(1);
+  });
+
   test("come from the language server if it is in time", async () => {
     const { completer, requests } = scriptedCompleter(() => {}, knowing({ members }));
     const server = (answer) => ({ server: { members: () => answer, definitions: async () => [] } });
