@@ -61,6 +61,15 @@ export default defineConfig(
     },
   },
   {
+    files: ["extension/**/*.ts"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        { object: "Promise", property: "try", message: "VS Code's Node 22 lacks it." },
+      ],
+    },
+  },
+  {
     files: ["{extension,engine,kernels}/**/*.ts"],
     plugins: { galerne: { rules: { "import-direction": importDirection } } },
     rules: { "galerne/import-direction": "error" },

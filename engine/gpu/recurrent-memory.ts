@@ -1,13 +1,15 @@
 import { download } from "../../kernels/copy.ts";
 import type { Gpu } from "../../kernels/gpu.ts";
-import { JOURNAL, slotBytes, type Mixer, type Transition } from "../../kernels/mamba/mixer.ts";
+import { JOURNAL, slotBytes, type Mixer, type SlotShape, type Transition } from "../../kernels/mamba/mixer.ts";
 import type { Step } from "../device.ts";
 import type { MambaConfig } from "../store/model-config.ts";
 import type { ReadSaved, SequenceMemory } from "./sequence-memory.ts";
 import { SLOTS_PER_SEQUENCE, Snapshots } from "./snapshots.ts";
 
+export type RecurrentShape = Pick<MambaConfig, "architecture" | "layers"> & SlotShape;
+
 /** The memory that one sequence takes, at any length. */
-export function recurrentBytes(config: MambaConfig): number {
+export function recurrentBytes(config: RecurrentShape): number {
   return SLOTS_PER_SEQUENCE * config.layers * slotBytes(config);
 }
 

@@ -2,29 +2,19 @@ import type { Socket } from "node:net";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
 import { ModelFile } from "../store/model-file.ts";
-import type { Store } from "../store/store.ts";
+import { OtherTools } from "../store/other-tools/other-tools.ts";
+import { Store } from "../store/store.ts";
 import { Tokenizer } from "../text/tokenizer.ts";
 import { chat } from "./chat.ts";
 import { generate } from "./generate.ts";
 import { findHardware } from "./hardware.ts";
-import { prepareLoad, type LoadedModel } from "./loaded-model.ts";
+import type { LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
-import {
-  CHAT,
-  GENERATE,
-  IDENTIFY,
-  LOAD,
-  OUTPUT,
-  PART,
-  PLAN,
-  PROGRESS,
-  PULL,
-  REFUSED,
-  SURVEY,
-  TOKENIZE,
-} from "./protocol.ts";
+import { loadRequest, planFor } from "./planner.ts";
+import { CHAT, GENERATE, IDENTIFY, LOAD, OUTPUT, PART, PROGRESS, REFUSED, TOKENIZE } from "./protocol.ts";
+import { PLAN, PULL, REMOVE, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
-import { survey } from "./survey.ts";
+import { survey, surveyOthers } from "./survey.ts";
 
 /** One request being answered. */
 interface Call {
@@ -34,7 +24,9 @@ interface Call {
 }
 
 /** Answers one window or terminal until its socket closes. */
-export function serve(socket: Socket, store: Store, host: ModelHost): void {
+export function serve(socket: Socket, home: string, host: ModelHost): void {
+  let otherTools = new OtherTools({});
+  let store = new Store(home, otherTools);
   const connection = createMessageConnection(socket, socket);
   const gone = new AbortController();
   connection.onClose(() => gone.abort());
@@ -42,29 +34,29 @@ export function serve(socket: Socket, store: Store, host: ModelHost): void {
     handle(connection, gone.signal, type, answer);
 
   async function withModel<T>(choice: ModelChoice, call: Call, job: (model: LoadedModel) => Promise<T>): Promise<T> {
-    const { model, context } = choice;
-    const [path, hardware] = await Promise.all([store.locate(model), findHardware(choice.device)]);
-    const onProgress = (fraction: number): void => call.report({ stage: "load", model, fraction });
-    return host.use({ name: model, path, hardware, context }, call.signal, onProgress, job);
+    const onProgress = (fraction: number): void => call.report({ stage: "load", model: choice.model, fraction });
+    return host.use(await loadRequest(store, choice), call.signal, onProgress, job);
   }
 
-  connection.onRequest(IDENTIFY, () => ({ pid: process.pid, executable: process.execPath }));
-  on(SURVEY, async ({ device }) => survey(await findHardware(device), await store.list()));
-  on(PULL, async ({ model, environment }, { signal, report }) => ({
-    path: await store.install(model, {
-      environment,
-      signal,
-      onProgress: (stage, fraction) => report({ stage, model, fraction }),
-    }),
-  }));
+  connection.onRequest(IDENTIFY, (environment) => {
+    otherTools = new OtherTools(environment);
+    store = new Store(home, otherTools);
+    return { pid: process.pid, executable: process.execPath };
+  });
+  on(SURVEY, async ({ device }) => survey(await findHardware(device), await store.list(), await otherTools.list()));
+  on(SURVEY_OTHERS, async ({ device }) => surveyOthers(await findHardware(device), await otherTools.list()));
+  on(PULL, async ({ model, device, environment }, { signal, report }) => {
+    const onProgress = (stage: "download" | "convert", fraction: number): void => report({ stage, model, fraction });
+    return {
+      path: await store.install(model, { environment, signal, onProgress }, (await findHardware(device)).device),
+    };
+  });
+  on(REMOVE, ({ model }, { signal }) => store.remove(model, (path, remove) => host.without(path, signal, remove)));
   on(TOKENIZE, async ({ model, text }) => {
     const { vocabulary } = await ModelFile.open(await store.locate(model), model);
     return new Tokenizer(vocabulary).encode(text);
   });
-  on(PLAN, async ({ model, device, context }) => {
-    const [path, hardware] = await Promise.all([store.locate(model), findHardware(device)]);
-    return (await prepareLoad({ name: model, path, hardware, context })).plan;
-  });
+  on(PLAN, (choice) => planFor(store, choice));
   on(LOAD, (choice, call) =>
     withModel(choice, call, ({ device, format }) =>
       Promise.resolve({ context: device.options.context, format: format.name }),

@@ -5,8 +5,10 @@ import { adapterName, requestAdapter } from "../gpu/adapter.ts";
 import type { DevicePreference, Survey } from "./protocol.ts";
 
 export interface Hardware extends Pick<Survey, "device" | "adapter" | "reason" | "memoryBytes"> {
-  /** The largest model that should be quick here, and leave room for the user's other work. */
+  /** The largest model that should complete quickly here, and leave room for the user's other work. */
   budgetBytes: number;
+  /** The memory for which the recommended models are planned. */
+  roomBytes: number;
 }
 
 export interface Adapter {
@@ -32,7 +34,8 @@ export function chooseHardware(
   adapter: Adapter | Error | undefined,
   systemBytes: number,
 ): Hardware {
-  const cpu = { device: "cpu", adapter: null, memoryBytes: systemBytes, budgetBytes: 0 } as const;
+  const roomBytes = room(undefined, systemBytes);
+  const cpu = { device: "cpu", adapter: null, memoryBytes: systemBytes, budgetBytes: 0, roomBytes } as const;
   if (adapter === undefined) return { ...cpu, reason: "the CPU was asked for" };
   if (adapter instanceof Error) {
     const reason = adapter.message.split("\n")[0]!;
@@ -52,6 +55,7 @@ export function chooseHardware(
     reason: preference === "gpu" ? "the GPU was asked for" : "there is a hardware adapter",
     memoryBytes: adapter.memoryBytes ?? systemBytes,
     budgetBytes: budget(adapter, systemBytes),
+    roomBytes: room(adapter, systemBytes),
   };
 }
 
@@ -60,6 +64,14 @@ function budget({ isSoftware, vendor, memoryBytes }: Adapter, systemBytes: numbe
   if (memoryBytes !== undefined) return 0.6 * memoryBytes;
   // Apple's bandwidth grows with its memory. Any other adapter may be an integrated one, too slow for a large model.
   return Math.min(systemBytes / 5, vendor === "apple" ? Infinity : 2 * 2 ** 30);
+}
+
+/** A plan fills three quarters of this, so half of the system's memory stays with the user's other work. */
+function room(adapter: Adapter | undefined, systemBytes: number): number {
+  if (adapter?.memoryBytes !== undefined) return adapter.memoryBytes;
+  // On a CPU or an integrated GPU, speed runs out first.
+  const quick = adapter === undefined || adapter.isSoftware ? 8e9 : adapter.vendor === "apple" ? Infinity : 13e9;
+  return Math.min((2 / 3) * systemBytes, quick);
 }
 
 async function probe(): Promise<Adapter> {

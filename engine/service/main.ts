@@ -2,14 +2,13 @@
 import { basename, join } from "node:path";
 import { explain } from "../explain.ts";
 import { withLock } from "../store/lock.ts";
-import { Store } from "../store/store.ts";
 import { serve } from "./client-session.ts";
 import { listen } from "./listen.ts";
 import { ModelHost } from "./model-host.ts";
 import type { StartReport } from "./protocol.ts";
 
 const [home, address] = process.argv.slice(2) as [string, string];
-const [store, host] = [new Store(home), new ModelHost()];
+const host = new ModelHost();
 process.title = "galerne-engine";
 // The log is on a disk that may be full, which is no reason to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -25,7 +24,7 @@ function report(message: StartReport, then: () => void = () => {}): void {
 try {
   // Windows that open together each start an engine, and only one may stay.
   const listening = await withLock(join(home, "run", basename(address)), undefined, () =>
-    listen(address, (socket) => serve(socket, store, host), exit),
+    listen(address, (socket) => serve(socket, home, host), exit),
   );
   if (listening) console.log(`${new Date().toISOString()} Engine ${process.pid} started`);
   report({}, listening ? undefined : exit);

@@ -1,8 +1,7 @@
 import prettyBytes from "pretty-bytes";
 import { CONCURRENT_JOBS } from "../decode/scheduler.ts";
 import { SHORT_CONTEXT, type CacheType } from "../device.ts";
-import { cacheBytes, heldPositions } from "../gpu/cache-size.ts";
-import type { ModelFile } from "../store/model-file.ts";
+import { cacheBytes, heldPositions, type CachedShape } from "../gpu/cache-size.ts";
 import type { Hardware } from "./hardware.ts";
 import type { MemoryPlan } from "./protocol.ts";
 
@@ -16,11 +15,17 @@ export interface PlanRequest {
   hardware: Pick<Hardware, "device" | "memoryBytes">;
   /** By default, the most that fits. */
   context?: number;
+  /** Whether it only completes, so that by default it gets no more than a short context. */
+  short?: boolean;
   /** The sum of `bytes` in the plans of the models that stay loaded. */
   heldBytes?: number;
 }
 
-type Model = Pick<ModelFile, "config" | "bytes">;
+export interface PlannedModel {
+  config: CachedShape & { trainedContext: number };
+  bytes: number;
+}
+
 type Layout = Omit<MemoryPlan, "summary">;
 
 /** What several models may take together. */
@@ -29,13 +34,13 @@ export function usableBytes({ memoryBytes }: PlanRequest["hardware"]): number {
 }
 
 /** Refuses what cannot fit, before the system starts to swap or ends some other process. */
-export function planMemory(model: Model, request: PlanRequest): MemoryPlan {
+export function planMemory(model: PlannedModel, request: PlanRequest): MemoryPlan {
   const { hardware, context: asked, heldBytes = 0 } = request;
   const longest = longestContext(model, request);
   if (asked !== undefined && asked > longest.tokens) {
     throw new Error(`${longest.reason}, not ${asked}. Choose a smaller context`);
   }
-  const wanted = asked ?? longest.tokens;
+  const wanted = asked ?? (request.short ? Math.min(longest.tokens, SHORT_CONTEXT) : longest.tokens);
   const types = cacheTypes(model, request);
   const comfortable = ({ bytes }: Layout): boolean => heldBytes + bytes <= usableBytes(hardware);
   const possible = ({ bytes }: Layout): boolean => heldBytes + bytes <= hardware.memoryBytes;
@@ -55,12 +60,13 @@ export function planMemory(model: Model, request: PlanRequest): MemoryPlan {
     const needs = `it needs ${prettyBytes(tight.at(-1)!.bytes)} of memory`;
     throw new Error(`${needs}, and ${has}${beside}. Choose a smaller model or context`);
   }
-  const reason = asked !== undefined ? "as asked" : layout.context < wanted ? "the most that fits" : longest.remark;
+  const remark = wanted < longest.tokens ? "all that completion needs" : longest.remark;
+  const reason = asked !== undefined ? "as asked" : layout.context < wanted ? "the most that fits" : remark;
   return { ...layout, summary: summarize(model, layout, reason) };
 }
 
 function longestContext(
-  { config }: Model,
+  { config }: PlannedModel,
   { hardware }: PlanRequest,
 ): { tokens: number; reason: string; remark: string } {
   const { trainedContext } = config;
@@ -74,13 +80,13 @@ function longestContext(
 }
 
 /** The better first. llama.cpp is slower with 8 bits, so the CPU takes them only for a long context that was asked for. */
-function cacheTypes({ config }: Model, { hardware, context = 0 }: PlanRequest): CacheType[] {
+function cacheTypes({ config }: PlannedModel, { hardware, context = 0 }: PlanRequest): CacheType[] {
   if (config.architecture === "mamba2") return ["f16"];
   return hardware.device === "gpu" || (context > SHORT_CONTEXT && config.headSize % 32 === 0) ? ["f16", "q8"] : ["f16"];
 }
 
 /** One sequence may fill the context while the others stay short. */
-function layOut({ config, bytes }: Model, context: number, sequences: number, cacheType: CacheType): Layout {
+function layOut({ config, bytes }: PlannedModel, context: number, sequences: number, cacheType: CacheType): Layout {
   const lengths = [context, ...Array<number>(sequences - 1).fill(Math.min(context, SHORT_CONTEXT))];
   const sum = (each: (length: number) => number): number => lengths.reduce((total, length) => total + each(length), 0);
   const capacity = sum((length) => heldPositions(config, length));
@@ -93,7 +99,7 @@ function layOut({ config, bytes }: Model, context: number, sequences: number, ca
   };
 }
 
-function summarize({ config, bytes }: Model, layout: Layout, reason: string): string {
+function summarize({ config, bytes }: PlannedModel, layout: Layout, reason: string): string {
   const context = `${layout.context.toLocaleString("en")} tokens of context (${reason})`;
   const kind = config.architecture === "mamba2" ? "state" : `${layout.cacheType === "q8" ? 8 : 16}-bit cache`;
   return `${context}, with ${prettyBytes(bytes)} of weights and up to ${prettyBytes(layout.bytes - bytes)} of ${kind}`;

@@ -34,26 +34,27 @@ export class ModelHost {
     const { size, mtimeMs } = await stat(request.path);
     const version = JSON.stringify([size, mtimeMs]);
     const key = JSON.stringify([request.path, version, request.hardware.device, request.context]);
+    const find = (): Resident | undefined => this.residents.values().find((it) => it.serves(key, request.short));
     let prepared: PreparedLoad | undefined;
     for (;;) {
       signal.throwIfAborted();
-      const resident = this.find(key);
+      const resident = find();
       if (resident) {
         this.residents.delete(resident);
         this.residents.add(resident);
         return resident.run(job);
       }
       const busy = await this.gate(async () => {
-        if (this.find(key)) return [];
+        if (find()) return [];
         // A request that is mistaken, or cancelled while others finish, must not cost them their model.
         const { plan, load } = (prepared ??= await prepareLoad(request, this.scheduler));
-        const { bytes } = plan;
-        const leaving = this.inTheWay(request, version, bytes);
+        const identity = { ...request, key, version, bytes: plan.bytes };
+        const leaving = this.inTheWay(identity, request.hardware);
         if (leaving.length > 0) signal.throwIfAborted();
         if (leaving.some(({ isBusy }) => isBusy)) return leaving;
         await this.evict(leaving);
         onProgress(0);
-        return { running: this.admit({ ...request, key, version, bytes }, load(onProgress)).run(job) };
+        return { running: this.admit(identity, load(onProgress)).run(job) };
       });
       if ("running" in busy) return busy.running;
       await whenFree(busy, signal);
@@ -75,14 +76,10 @@ export class ModelHost {
     }
   }
 
-  private find(key: string): Resident | undefined {
-    return this.residents.values().find((it) => it.identity.key === key && !it.hasFailed);
-  }
-
-  /** What has to go for a model of `bytes` to fit: the useless, then the idle, and only then those at work. */
-  private inTheWay({ path, hardware }: LoadRequest, version: string, bytes: number): Resident[] {
+  /** What has to go for a model to fit: the useless, then the idle, and only then those at work. */
+  private inTheWay({ path, version, key, bytes }: Identity, hardware: LoadRequest["hardware"]): Resident[] {
     const isUseless = (it: Resident): boolean =>
-      it.hasFailed || (it.identity.path === path && it.identity.version !== version);
+      it.hasFailed || it.identity.key === key || (it.identity.path === path && it.identity.version !== version);
     const leaving = [...this.residents].filter((it) => isUseless(it) && !it.isBusy);
     const staying = [...this.residents].filter((it) => !leaving.includes(it));
     staying.sort((a, b) => Number(a.isBusy) - Number(b.isBusy));

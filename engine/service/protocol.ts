@@ -1,5 +1,5 @@
 // Both ends always come from one build, whose hash is in the socket's name. So nothing here needs a version.
-import { NotificationType, RequestType, RequestType0 } from "vscode-jsonrpc/node";
+import { NotificationType, RequestType } from "vscode-jsonrpc/node";
 import type { Conversation, ReplyPart } from "../text/conversation.ts";
 import type { Hole } from "../text/infill.ts";
 
@@ -8,12 +8,19 @@ export type { Hole };
 export type DeviceKind = "gpu" | "cpu";
 export type DevicePreference = DeviceKind | "auto";
 
+export const ROLES = ["completion", "chat", "agent"] as const;
+export type Role = (typeof ROLES)[number];
+
 export interface ModelChoice {
-  /** A catalogue name, a Hugging Face repository or an absolute path. */
+  /** A listed name, a Hugging Face repository or an absolute path. */
   model: string;
   device: DevicePreference;
   /** By default, the most that fits. */
   context?: number;
+  /** Whether it only completes, and so needs no long context. */
+  short?: boolean;
+  /** The model that completes meanwhile. This one's context leaves room for it, if the two can fit at all. */
+  beside?: string;
 }
 
 /** How a model will use the device's memory. */
@@ -36,9 +43,17 @@ export interface ModelListing {
   path?: string;
   /** An estimate until it is installed. */
   bytes: number;
-  /** Known for the catalogue's models. */
+  /** The other tool whose file it is. */
+  holder?: string;
+  /** Why that file cannot be used. */
+  problem?: string;
+  /** The rest is known for the catalogue's models. */
+  repository?: string;
   licence?: string;
-  standing?: "starter" | "recommended" | "on request";
+  restriction?: string;
+  context?: number;
+  roles?: Role[];
+  standing?: "starter" | "recommended" | "on request" | "by name only";
 }
 
 export interface Survey {
@@ -49,10 +64,10 @@ export interface Survey {
   reason: string;
   memoryBytes: number;
   models: ModelListing[];
-  /** The catalogue's best model for this machine. */
-  recommended: string;
-  /** The installed model that is used when none is named. */
-  defaultModel?: string;
+  /** The catalogue's best models for this machine, which fit in its memory together. */
+  recommended: Record<Role, string>;
+  /** The installed models that are used where none is named. */
+  defaults: Partial<Record<Role, string>>;
 }
 
 export interface GenerationRequest extends ModelChoice {
@@ -130,9 +145,12 @@ export interface StartReport {
 /** The code of an error that the engine words for the user. */
 export const REFUSED = 1;
 
-export const IDENTIFY = new RequestType0<{ pid: number; executable: string }, void>("identify");
+/** A client's first request. The engine may be another terminal's, so it is told where this one looks for models. */
+export const IDENTIFY = new RequestType<NodeJS.ProcessEnv, { pid: number; executable: string }, void>("identify");
 export const SURVEY = new RequestType<{ device: DevicePreference }, Survey, void>("survey");
-export const PULL = new RequestType<{ model: string; environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
+export const SURVEY_OTHERS = new RequestType<{ device: DevicePreference }, ModelListing[], void>("surveyOthers");
+export const PULL = new RequestType<ModelChoice & { environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
+export const REMOVE = new RequestType<{ model: string }, void, void>("remove");
 /** What loading would take, without loading. */
 export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");
 export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");

@@ -7,6 +7,8 @@ export interface Identity {
   version: string;
   /** Requests with the same key can share a loaded model. */
   key: string;
+  /** Whether it was planned for completions alone. */
+  short?: boolean;
   /** The memory that is set aside for it. */
   bytes: number;
 }
@@ -40,6 +42,10 @@ export class Resident {
 
   get hasFailed(): boolean {
     return this.loadFailed || this.model?.device.failure !== undefined;
+  }
+
+  serves(key: string, short: boolean = false): boolean {
+    return this.identity.key === key && (short || !this.identity.short) && !this.hasFailed;
   }
 
   run<T>(job: (model: LoadedModel) => Promise<T>): Promise<T> {

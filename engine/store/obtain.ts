@@ -1,5 +1,5 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { checkpointFiles, convertCheckpoint, describeCheckpoint } from "./convert/convert.ts";
 import { requireSpace } from "./disk-space.ts";
 import { MAX_HEADER_BYTES } from "./gguf-reader.ts";
@@ -17,12 +17,12 @@ export interface Installation {
   onProgress: (stage: "download" | "convert", fraction: number) => void;
 }
 
-/** Makes a usable GGUF of `source` in `folder`, and gives its path. After a failure, what stays can be resumed. */
+/** Makes a usable GGUF of `source` in `folder`, and gives its parts. After a failure, what stays can be resumed. */
 export async function obtain(
   source: HubSource | FolderSource,
   folder: string,
   installation: Installation,
-): Promise<string> {
+): Promise<string[]> {
   await mkdir(folder, { recursive: true });
   const judged = <T>(check: Promise<T>): Promise<T> =>
     check.catch(async (error: NodeJS.ErrnoException) => {
@@ -31,12 +31,12 @@ export async function obtain(
       throw error;
     });
 
-  const path =
+  const parts =
     source.kind === "folder"
-      ? await judged(convert(source.path, folder, installation))
+      ? [await judged(convert(source.path, folder, installation))]
       : await fromHub(source, folder, installation, judged);
-  await judged(ModelFile.check(path));
-  return path;
+  await judged(ModelFile.check(parts[0]!));
+  return parts;
 }
 
 /** An unsupported model is refused before its weights are fetched. */
@@ -45,29 +45,33 @@ async function fromHub(
   folder: string,
   installation: Installation,
   judged: <T>(check: Promise<T>) => Promise<T>,
-): Promise<string> {
+): Promise<string[]> {
   const { environment, signal, onProgress } = installation;
   await using repository = new Repository(source.repository, await hubSettings(environment), signal);
   const files = await repository.list();
   const gguf = chooseGguf(files, source.quantization);
   if (gguf) {
-    const path = join(folder, gguf.name);
+    const parts = gguf.map((file) => placeOf(file, folder));
+    const firstBytes = gguf[0]!.bytes;
     let header: Promise<void> | undefined;
-    await downloadAll(repository, [gguf], folder, (done) => {
-      onProgress("download", done / gguf.bytes);
-      if (done >= MAX_HEADER_BYTES) header ??= judged(ModelFile.check(path, gguf.bytes));
+    await downloadAll(repository, gguf, folder, (done) => {
+      onProgress("download", done / sizeOf(gguf));
+      // The first part may be hardly more than the header.
+      if (done >= MAX_HEADER_BYTES || (parts.length > 1 && done > firstBytes)) {
+        header ??= judged(ModelFile.check(parts[0]!, firstBytes));
+      }
       return header;
     });
-    return path;
+    return parts;
   }
 
-  const names = checkpointFiles(files.map(({ name }) => name));
+  const names = checkpointFiles(files.map(({ name }) => name).filter((name) => !name.includes("/")));
   const weights = files.filter(({ name }) => names.weights.includes(name));
   const description = files.filter(({ name }) => names.description.includes(name));
   await downloadAll(repository, description, folder, () => {});
   await judged(describeCheckpoint(folder));
   await downloadAll(repository, weights, folder, (done) => onProgress("download", done / sizeOf(weights)));
-  return judged(convert(folder, folder, installation));
+  return [await judged(convert(folder, folder, installation))];
 }
 
 async function downloadAll(
@@ -76,11 +80,11 @@ async function downloadAll(
   folder: string,
   onBytes: (done: number) => void | Promise<void>,
 ): Promise<void> {
-  const present = await Promise.all(files.map(async ({ name }) => ({ bytes: await bytesOnDisk(join(folder, name)) })));
+  const present = await Promise.all(files.map(async (file) => ({ bytes: await bytesOnDisk(placeOf(file, folder)) })));
   await requireSpace(folder, sizeOf(files) - sizeOf(present));
   for (const [index, file] of files.entries()) {
     const finished = sizeOf(files.slice(0, index));
-    await download(repository, file, join(folder, file.name), (done) => onBytes(finished + done));
+    await download(repository, file, placeOf(file, folder), (done) => onBytes(finished + done));
   }
 }
 
@@ -101,6 +105,10 @@ async function convert(checkpoint: string, folder: string, { signal, onProgress 
     throw error;
   });
   return target;
+}
+
+function placeOf({ name }: HubFile, folder: string): string {
+  return join(folder, basename(name));
 }
 
 function sizeOf(files: { bytes: number }[]): number {

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join } from "node:path";
-import { CATALOGUE } from "./catalogue.ts";
+import { CATALOGUE, type CatalogueEntry } from "./catalogue.ts";
+import { partNames } from "./gguf-parts.ts";
+import { HELD_NAME } from "./other-tools/held-model.ts";
 
 /** A model that has to be put in the store before it can run. */
 interface Installable {
@@ -13,38 +15,56 @@ interface Installable {
   fingerprint?: string;
 }
 
-export type HubSource = Installable & { kind: "hub"; repository: string; quantization?: string };
+export interface HubSource extends Installable {
+  kind: "hub";
+  repository: string;
+  quantization?: string;
+  entry?: CatalogueEntry;
+}
+
 export type FolderSource = Installable & { kind: "folder"; path: string };
-export type Source = HubSource | FolderSource | { kind: "file"; path: string };
+/** A model in another tool's folder. */
+export type HeldSource = { kind: "held"; name: string };
+export type Source = HubSource | FolderSource | HeldSource | { kind: "file"; path: string };
 
-const REPOSITORY = /^(\w[\w.-]*\/\w[\w.-]*)(?::(\w+))?$/;
+const REPOSITORY = /^(\w[\w.-]*\/\w[\w.-]*)(?::(\w+(?:-\w+)*))?$/;
 
-/** Where a model comes from, given a catalogue name, `owner/name`, `owner/name:QUANTIZATION` or an absolute path. */
+/** Where a model comes from, given a listed name, `owner/name`, `owner/name:QUANTIZATION` or an absolute path. */
 export async function resolveSource(model: string): Promise<Source> {
   if (isAbsolute(model)) {
     const path = await realpath(model);
-    return (await stat(path)).isDirectory() ? folderSource(path) : { kind: "file", path };
+    if ((await stat(path)).isDirectory()) return folderSource(path);
+    // The other parts lie beside the link, which in Hugging Face's cache leads to a name without meaning.
+    return { kind: "file", path: partNames(model).length > 1 ? model : path };
   }
+  if (HELD_NAME.test(model)) return { kind: "held", name: model };
+  const source = hubSource(model);
+  if (source) return source;
 
+  const remedy = `Give a Hugging Face repository, an absolute path, or a name that "galerne models" lists`;
+  const near = CATALOGUE.map(({ name }) => name).filter((name) => name.includes(model.toLowerCase()));
+  throw new Error(`there is no such model. ${remedy}${near.length > 0 ? `, such as ${near.join(", ")}` : ""}`);
+}
+
+/** Undefined unless `model` is a catalogue name or a repository. */
+export function hubSource(model: string): HubSource | undefined {
   const [, repository, label] = REPOSITORY.exec(model) ?? [];
   const quantization = label?.toUpperCase();
-  const listed = CATALOGUE.find(
+  const entry = CATALOGUE.find(
     (entry) =>
       entry.name === model.toLowerCase() ||
       (entry.repository.toLowerCase() === repository?.toLowerCase() &&
         (quantization ?? entry.quantization) === entry.quantization),
   );
-  if (listed) return hubSource(listed.name, listed.repository, listed.quantization);
-  if (repository) return hubSource(model, repository, quantization);
-
-  const names = CATALOGUE.map(({ name }) => name).join(", ");
-  throw new Error(`there is no such model. Give a Hugging Face repository, an absolute path, or one of ${names}`);
+  const place = entry ?? (repository === undefined ? undefined : { name: model, repository, quantization });
+  if (!place) return undefined;
+  const key = storeKey(place.repository, place.quantization);
+  return { kind: "hub", name: place.name, key, repository: place.repository, quantization: place.quantization, entry };
 }
 
-function hubSource(name: string, repository: string, quantization?: string): HubSource {
+export function storeKey(repository: string, quantization?: string): string {
   // The hub allows no "--" in names, and ignores their case.
-  const key = [...repository.split("/"), ...(quantization ? [quantization] : [])].join("--").toLowerCase();
-  return { kind: "hub", name, key, repository, quantization };
+  return [...repository.split("/"), ...(quantization ? [quantization] : [])].join("--").toLowerCase();
 }
 
 async function folderSource(path: string): Promise<FolderSource> {

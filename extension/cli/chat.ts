@@ -17,7 +17,7 @@ export async function chatCommand(session: Session, message: string, options: Ch
   const messages: Message[] = system === undefined ? [] : [{ role: "system", text: system }];
   messages.push({ role: "user", text: question });
 
-  const provider = session.engine.provider(await session.choice());
+  const provider = await session.provider("chat");
   const parts: ReplyPart[] = [];
   const reply = await provider.chat({ messages, maxTokens, sampling: { temperature, seed } }, (part) => {
     if (!session.options.json) show(session, part, parts.at(-1));

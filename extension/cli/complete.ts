@@ -1,13 +1,13 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { explain } from "../../engine/explain.ts";
-import type { DeviceKind, ModelChoice } from "../../engine/service/protocol.ts";
-import { BUDGETS } from "../completion/budget.ts";
+import { BUDGETS, type Budget } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
 import { splitLine, type Cursor } from "../completion/cursor.ts";
 import { within } from "../completion/deadline.ts";
 import type { Completion } from "../completion/trace.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
+import type { Provider } from "../providers/provider.ts";
 import { isInside } from "../workspace/paths.ts";
 import { readText } from "./input.ts";
 import type { Session } from "./session.ts";
@@ -18,10 +18,11 @@ const INDEX_PATIENCE_MS = 10_000;
 
 export async function completeCommand(session: Session, place: string): Promise<void> {
   const { cursor, source } = await cursorAt(place, session.options.workspace);
-  const choice = await session.choice();
-  const { device } = await session.engine.survey(choice.device);
+  const provider = await session.provider("completion");
+  const device = session.server ? "server" : (await session.survey()).device;
+  const budget = BUDGETS[device === "server" ? "gpu" : device];
   const started = performance.now();
-  const { trace, ...outcome } = await completeOnce(session, { ...choice, device }, cursor, source);
+  const { trace, ...outcome } = await completeOnce(session, provider, budget, cursor, source);
   const ms = Math.round(performance.now() - started);
 
   const { text: withLineFeeds, replaces, reason } = { text: "", replaces: 0, reason: null, ...outcome };
@@ -37,14 +38,13 @@ export async function completeCommand(session: Session, place: string): Promise<
 /** As the editor's manual trigger does, once the workspace has been indexed. */
 async function completeOnce(
   session: Session,
-  choice: ModelChoice & { device: DeviceKind },
+  provider: Provider,
+  budget: Budget,
   cursor: Cursor,
   source: string,
 ): Promise<Completion> {
   const context = new WorkspaceContext(session.runtime, { onNotice: (notice) => console.error(notice) });
-  const completer = new Completer(session.engine.provider(choice), context, BUDGETS[choice.device], {
-    mayWorkAhead: () => false,
-  });
+  const completer = new Completer(provider, context, budget, { mayWorkAhead: () => false });
   try {
     context.open(cursor.path, source);
     await within(INDEX_PATIENCE_MS, context.setRoots(cursor.root === undefined ? [] : [cursor.root]));

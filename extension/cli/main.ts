@@ -1,9 +1,12 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { isKeyRefused } from "../providers/server-access.ts";
+import { PROTOCOLS } from "../providers/servers/settings.ts";
 import { chatCommand } from "./chat.ts";
 import { completeCommand } from "./complete.ts";
-import { doctorCommand, modelsCommand, pullCommand } from "./models.ts";
+import { doctorCommand } from "./doctor.ts";
+import { modelsCommand, pullCommand, removeCommand, setupCommand } from "./models.ts";
 import { numberFrom, wholeNumberFrom } from "./numbers.ts";
 import { Session, type CommonOptions } from "./session.ts";
 import { generateCommand, tokenizeCommand } from "./text.ts";
@@ -11,7 +14,7 @@ import { generateCommand, tokenizeCommand } from "./text.ts";
 const program = new Command("galerne")
   .description("Code completion from a model on your own machine.")
   .version(manifest.version)
-  .option("--model <model>", "a catalogue name, a Hugging Face repository, a GGUF file or a safetensors folder")
+  .option("--model <model>", "a listed name, a Hugging Face repository, a GGUF file or a safetensors folder")
   .addOption(new Option("--device <device>", "where the model runs").choices(["auto", "gpu", "cpu"]).default("auto"))
   .option("--workspace <folder>", "the project that files belong to", ".")
   .option(
@@ -19,6 +22,8 @@ const program = new Command("galerne")
     "the most tokens in a prompt and its answer (default: the most that fits)",
     wholeNumberFrom(128),
   )
+  .option("--server <url>", "use a server's model; its key is read from GALERNE_API_KEY")
+  .addOption(new Option("--protocol <protocol>", "the kind of server").choices(PROTOCOLS))
   .option("--json", "print the result as JSON")
   .configureHelp({ showGlobalOptions: true });
 
@@ -32,14 +37,16 @@ function command<Arguments extends unknown[]>(
     .command(usage)
     .description(description)
     .action(async (...args: unknown[]) => {
-      using session = new Session(import.meta.dirname, program.opts<CommonOptions>());
+      using session = await Session.open(import.meta.dirname, program.opts<CommonOptions>());
       await run(session, ...(args as Arguments));
     });
 }
 
-command("doctor", "say which device is used, and why", doctorCommand);
-command("models", "list the catalogue and the installed models", modelsCommand);
+command("doctor", "say which device and models are used, and in how much memory", doctorCommand);
+command("models", "list the catalogue, the installed models and those of other tools", modelsCommand);
+command("setup", "download the models that suit this machine, for completion, chat and agent", setupCommand);
 command("pull <model>", "download or convert a model", pullCommand);
+command("remove <model>", "delete a model that Galerne downloaded or converted", removeCommand);
 command("tokenize", "print the token ids of standard input, with no BOS", tokenizeCommand);
 command("generate", "continue standard input", generateCommand)
   .option("--max-tokens <count>", "the most tokens to generate", wholeNumberFrom(1), 128)
@@ -55,6 +62,7 @@ command("complete <file:line:column>", "complete the line at a place in a file, 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 await program.parseAsync().catch((error: Error) => {
-  console.error(error.message.replaceAll(/\s*\n\s*/g, " "));
+  const message = isKeyRefused(error) ? error.message.replace(/\.$/, " in GALERNE_API_KEY.") : error.message;
+  console.error(message.replaceAll(/\s*\n\s*/g, " "));
   process.exitCode = 1;
 });

@@ -1,13 +1,17 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { DevicePreference, ModelChoice, Progress } from "../../engine/service/protocol.ts";
+import type { DevicePreference, ModelChoice, Progress, Role, Survey } from "../../engine/service/protocol.ts";
 import { galerneHome } from "../providers/engine-address.ts";
 import { EngineProcess } from "../providers/engine-process.ts";
 import { LocalEngine } from "../providers/local-engine.ts";
 import { describeProgress } from "../providers/progress.ts";
+import type { ChatProvider, Provider } from "../providers/provider.ts";
+import { licenceWarning, localChoice } from "../providers/roles.ts";
+import { openServer } from "../providers/server-access.ts";
+import type { Server } from "../providers/servers/server.ts";
+import { serverChoice, type ServerOptions } from "./server-options.ts";
 
-export interface CommonOptions {
-  model?: string;
+export interface CommonOptions extends ServerOptions {
   device: DevicePreference;
   workspace: string;
   context?: number;
@@ -16,32 +20,63 @@ export interface CommonOptions {
 
 /** What every command works with. */
 export class Session implements Disposable {
-  readonly engine: LocalEngine;
+  private readonly local: LocalEngine;
+  private surveyed?: Promise<Survey>;
   private showsProgress: boolean = false;
 
-  constructor(
+  static async open(runtime: string, options: CommonOptions): Promise<Session> {
+    const choice = serverChoice(options);
+    // Not OPENAI_API_KEY or the like, which would go to whatever server is named.
+    const [key, { context }] = [process.env.GALERNE_API_KEY, options];
+    return new Session(runtime, options, choice && (await openServer({ ...choice, key, context })));
+  }
+
+  /** With a `server`, the engine is never started. */
+  private constructor(
     readonly runtime: string,
     readonly options: CommonOptions,
+    readonly server?: Server,
   ) {
-    this.engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => this.show(progress));
+    this.local = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => this.show(progress));
+  }
+
+  get engine(): LocalEngine {
+    if (this.server) throw new Error("This command is only for models on this machine. Leave out the server.");
+    return this.local;
+  }
+
+  /** As things stood when the command began. */
+  survey(): Promise<Survey> {
+    return (this.surveyed ??= this.engine.survey(this.options.device));
+  }
+
+  /** The server if there is one, and otherwise the model that `choice` gives. */
+  async provider(role: Role | "any"): Promise<Provider & ChatProvider> {
+    return this.server ?? this.engine.provider(await this.choice(role));
   }
 
   /** The model that was named, installed first if need be, or else the best installed one. */
-  async choice(): Promise<ModelChoice> {
-    const { model, device, context } = this.options;
-    if (model !== undefined) return { model: (await this.install(model)).model, device, context };
-
-    const { defaultModel, recommended } = await this.engine.survey(device);
-    if (defaultModel === undefined) throw new Error(`No model is installed. Run: galerne pull ${recommended}`);
-    return { model: defaultModel, device, context };
+  async choice(role: Role | "any"): Promise<ModelChoice> {
+    const { model: name, device, context } = this.options;
+    const model = name === undefined ? undefined : (await this.install(name)).model;
+    const [survey, filled] = [await this.survey(), role === "any" ? "completion" : role];
+    const choice = localChoice(filled, { [filled]: model }, survey, device);
+    if (choice) return { ...choice, context, short: choice.short && role !== "any" };
+    const what = filled === "completion" ? "model" : `model for ${filled}`;
+    throw new Error(`No ${what} is installed. Run: galerne pull ${survey.recommended[filled]}`);
   }
 
   async install(name: string): Promise<{ model: string; path: string }> {
-    const isListed = async (): Promise<boolean> =>
-      (await this.engine.survey("cpu")).models.some((it) => it.name === name);
-    const isPath = /^\.|\.gguf$/i.test(name) || (existsSync(name) && !(await isListed()));
-    const model = isPath ? resolve(name) : name;
-    return { model, ...(await this.engine.pull(model, process.env)) };
+    const model = await this.resolve(name);
+    const warning = await licenceWarning(model, await this.survey(), this.engine);
+    if (warning) console.error(warning);
+    return { model, ...(await this.engine.pull({ model, device: this.options.device }, process.env)) };
+  }
+
+  /** Makes a relative path absolute. */
+  async resolve(name: string): Promise<string> {
+    if (/^\w{2,}:/.test(name) || (await this.survey()).models.some((it) => it.name === name)) return name;
+    return /^\.|\.gguf$/i.test(name) || existsSync(name) ? resolve(name) : name;
   }
 
   /** Prints a command's result, for programs or for people. */
@@ -57,7 +92,8 @@ export class Session implements Disposable {
 
   [Symbol.dispose](): void {
     this.show(undefined);
-    this.engine.dispose();
+    this.local.dispose();
+    this.server?.dispose();
   }
 
   private show(progress: Progress | undefined): void {

@@ -7,12 +7,15 @@ export class Power {
   private onBattery: boolean = false;
   private checked: number = -Infinity;
 
+  constructor(private readonly onChecked: (isOnBattery: boolean) => void = () => {}) {}
+
   get isOnBattery(): boolean {
     if (Date.now() - this.checked > RECHECK_MS) {
       this.checked = Date.now();
       battery()
         // On Linux the library misses some chargers once the battery is full.
         .then((all) => (this.onBattery = all.some((it) => !it.acConnected && (it.percent ?? 100) < 100)))
+        .then(this.onChecked)
         .catch(() => {});
     }
     return this.onBattery;

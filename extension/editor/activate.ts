@@ -1,15 +1,20 @@
 import * as vscode from "vscode";
+import { Power } from "../completion/power.ts";
 import { galerneHome } from "../providers/engine-address.ts";
 import { EngineProcess } from "../providers/engine-process.ts";
 import { LocalEngine } from "../providers/local-engine.ts";
-import { ActiveModel } from "./active-model.ts";
-import { chooseModel } from "./choose-model.ts";
 import { ContextMirror } from "./context-mirror.ts";
 import { DOCUMENTS } from "./documents.ts";
 import { Explainer } from "./explainer.ts";
-import { offerFirstModel } from "./first-run.ts";
 import { InlineProvider } from "./inline-provider.ts";
 import { showMenu } from "./menu.ts";
+import { ActiveModels } from "./models/active-models.ts";
+import { chooseModel, removeModel } from "./models/choose-model.ts";
+import { connectToServer, setKey } from "./models/connect.ts";
+import { offerFirstModels } from "./models/first-run.ts";
+import { announce } from "./models/notices.ts";
+import { ServerKeys } from "./models/server-keys.ts";
+import { affectsModels } from "./settings.ts";
 import { StatusItem } from "./status-item.ts";
 import { Switches } from "./switches.ts";
 
@@ -17,35 +22,46 @@ export function activate(extension: vscode.ExtensionContext): void {
   const runtime = extension.asAbsolutePath("dist");
   const log = vscode.window.createOutputChannel("Galerne", { log: true });
   const status = new StatusItem();
-  const engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (it) => status.showProgress(it));
-  const model = new ActiveModel(engine, log, (state) => status.showState(state));
-  const switches = new Switches((reason) => status.showPause(reason));
+  const engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => status.show({ progress }));
+  const keys = new ServerKeys(extension.secrets);
+  const models = new ActiveModels(engine, keys, log, (state) => status.show({ state }));
+  const power = new Power((isOnBattery) => status.show({ isOnBattery }));
+  const switches = new Switches((pause) => status.show({ pause }));
   const explainer = new Explainer(log);
   const mirror = new ContextMirror(runtime, {
-    onProgress: (progress) => status.showIndexing(progress),
+    onProgress: (indexing) => status.show({ indexing }),
     onNotice: (notice) => log.warn(notice),
   });
-  const inline = new InlineProvider(model, mirror, switches, explainer);
+  const inline = new InlineProvider(models, mirror, switches, explainer, power);
+  const report = (error: Error): void => void announce(error, log);
 
   const commands: Record<string, () => unknown> = {
-    chooseModel: () => chooseModel(model),
+    chooseModel: () => chooseModel(models).catch(report),
+    connectToServer: () => connectToServer(models).catch(report),
+    removeModel: () => removeModel(models).catch(report),
+    setKey: () => setKey(models),
+    forgetKey: () => keys.forget(),
     explainLastCompletion: () => explainer.show(),
     showLog: () => log.show(),
-    showMenu: () => showMenu(model, switches),
+    showMenu: () => showMenu(models, switches),
     snooze: () => switches.toggleSnooze(),
     toggleLanguage: () => switches.toggleLanguage(),
   };
   extension.subscriptions.push(
-    ...[inline, mirror, explainer, switches, engine, status, log],
+    ...[inline, mirror, explainer, switches, models, engine, status, log],
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`galerne.${name}`, run)),
     vscode.languages.registerInlineCompletionItemProvider(DOCUMENTS, inline),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (["galerne.model", "galerne.device"].some((name) => change.affectsConfiguration(name))) void model.refresh();
-    }),
+    vscode.workspace.onDidChangeConfiguration((change) => affectsModels(change) && models.refresh()),
+    keys.onDidChange(() => models.refresh({ withNewKeys: true })),
     // Another window or a terminal may have installed or removed a model meanwhile.
     vscode.window.onDidChangeWindowState(({ focused }) => {
-      if (focused && (model.isMissing || (model.state.error && !model.state.isNamed))) void model.refresh();
+      const { completion } = models.state.models;
+      const isAutomatic = completion?.kind === "local" && !completion.isNamed;
+      if (focused && (!completion || (models.state.error && isAutomatic))) void models.refresh();
     }),
   );
-  void model.refresh().then(() => offerFirstModel(model, extension.globalState));
+  models
+    .refresh()
+    .then(() => offerFirstModels(models, extension.globalState))
+    .catch(report);
 }

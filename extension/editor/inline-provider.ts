@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
 import { BUDGETS } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
-import { Power } from "../completion/power.ts";
+import type { Power } from "../completion/power.ts";
 import { SUPERSEDED } from "../completion/superseded.ts";
 import { silence, type Completion } from "../completion/trace.ts";
-import type { ActiveModel } from "./active-model.ts";
 import type { ContextMirror } from "./context-mirror.ts";
 import { cursorAfter, isCompletable } from "./documents.ts";
 import type { Explainer } from "./explainer.ts";
+import type { ActiveModels, RoleModel } from "./models/active-models.ts";
 import type { Switches } from "./switches.ts";
 
 /** A keystroke is reported as an edit and then as a move of the cursor, within this time. */
@@ -15,11 +15,10 @@ const SAME_ACTION_MS = 50;
 
 export class InlineProvider implements vscode.InlineCompletionItemProvider, vscode.Disposable {
   /** What a completer has cached is of no use with another model. */
-  private current?: { completer: Completer; choice: object };
+  private current?: { completer: Completer; model: RoleModel };
   private lastEdit?: { document: vscode.TextDocument; at: number };
   /** What the suggest widget had selected at the last request. */
   private widget?: vscode.SelectedCompletionInfo;
-  private readonly power = new Power();
   private readonly subscriptions = [
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0 && isCompletable(document)) this.lastEdit = { document, at: performance.now() };
@@ -29,10 +28,11 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
   ];
 
   constructor(
-    private readonly model: ActiveModel,
+    private readonly models: ActiveModels,
     private readonly mirror: ContextMirror,
     private readonly switches: Switches,
     private readonly explainer: Explainer,
+    private readonly power: Power,
   ) {
     this.subscriptions.push(mirror.onDidChangeRules(() => this.forget()));
   }
@@ -102,20 +102,21 @@ export class InlineProvider implements vscode.InlineCompletionItemProvider, vsco
     const off = this.switches.whyOff(document);
     if (off) return silence(off);
     const cursor = cursorAfter(document, pending);
-    if (!(await this.model.exists())) return silence('no model is ready. Run "Galerne: Choose Model"');
-    return this.completer()
+    const model = await this.models.modelOf("completion");
+    if (!model) return silence('no model is ready. Run "Galerne: Choose Model"');
+    return this.completer(model)
       .suggest(cursor, options)
       .catch((error: Error) => silence(`of an error. ${error.message.replace(/\.$/, "")}`));
   }
 
-  private completer(): Completer {
-    const choice = this.model.state.choice!;
-    if (this.current?.choice !== choice) {
+  private completer(model: RoleModel): Completer {
+    if (this.current?.model !== model) {
       this.forget();
       const mayWorkAhead = (): boolean =>
         !this.power.isOnBattery && this.switches.isAutomatic(vscode.window.activeTextEditor?.document);
-      const budget = BUDGETS[this.model.state.survey!.device];
-      this.current = { choice, completer: new Completer(this.model, this.mirror.context, budget, { mayWorkAhead }) };
+      const budget = BUDGETS[model.kind === "local" ? model.survey.device : "gpu"];
+      const provider = this.models.provider("completion");
+      this.current = { model, completer: new Completer(provider, this.mirror.context, budget, { mayWorkAhead }) };
     }
     return this.current.completer;
   }

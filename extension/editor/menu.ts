@@ -1,11 +1,10 @@
 import * as vscode from "vscode";
-import type { ActiveModel } from "./active-model.ts";
-import { chooseModel } from "./choose-model.ts";
+import type { ActiveModels } from "./models/active-models.ts";
 import type { Switches } from "./switches.ts";
 
 /** What a click on the status item offers. */
-export async function showMenu(model: ActiveModel, switches: Switches): Promise<void> {
-  if (model.isMissing) return chooseModel(model);
+export async function showMenu({ state }: ActiveModels, switches: Switches): Promise<void> {
+  if (!state.models.completion) return vscode.commands.executeCommand("galerne.chooseModel");
   const document = vscode.window.activeTextEditor?.document;
   const toggle = `$(code) Switch ${switches.isEnabled(document) ? "off" : "on"} for ${document?.languageId}`;
   const picked = await vscode.window.showQuickPick(
@@ -16,7 +15,7 @@ export async function showMenu(model: ActiveModel, switches: Switches): Promise<
       },
       ...(document ? [{ label: toggle, command: "toggleLanguage" }] : []),
       { label: "$(question) Explain the last completion", command: "explainLastCompletion" },
-      { label: "$(sparkle) Choose a model", command: "chooseModel" },
+      { label: "$(sparkle) Choose models or a server", command: "chooseModel" },
       { label: "$(output) Show the log", command: "showLog" },
     ],
     { placeHolder: "Galerne" },

@@ -1,18 +1,33 @@
 import * as vscode from "vscode";
-import type { DevicePreference } from "../../engine/service/protocol.ts";
+import { ROLES, type DevicePreference, type Role } from "../../engine/service/protocol.ts";
+import type { Named } from "../providers/roles.ts";
 
-/** Both are machine settings, so a workspace cannot set them. */
-export function readSettings(): { model: string | undefined; device: DevicePreference } {
+const SETTINGS: Record<Role, string> = { completion: "model", chat: "chatModel", agent: "agentModel" };
+
+export interface Settings {
+  named: Named;
+  device: DevicePreference;
+}
+
+/** All are machine settings, so a workspace cannot set them. */
+export function readSettings(): Settings {
   const settings = vscode.workspace.getConfiguration("galerne");
-  return { model: settings.get("model", "").trim() || undefined, device: settings.get("device", "auto") };
+  const named = ROLES.map((role) => [role, settings.get(SETTINGS[role], "").trim() || undefined]);
+  return { named: Object.fromEntries(named) as Named, device: settings.get("device", "auto") };
 }
 
-export function saveModel(model: string): Thenable<void> {
-  return vscode.workspace.getConfiguration("galerne").update("model", model, vscode.ConfigurationTarget.Global);
+export function affectsModels(change: vscode.ConfigurationChangeEvent): boolean {
+  return [...Object.values(SETTINGS), "device"].some((name) => change.affectsConfiguration(`galerne.${name}`));
 }
 
-/** The variables for a download, with VS Code's own proxy setting in place of the environment's. */
-export function downloadEnvironment(): NodeJS.ProcessEnv {
+/** With no `model`, the roles go back to the best installed one. */
+export async function saveModel(roles: readonly Role[], model: string | undefined): Promise<void> {
+  const settings = vscode.workspace.getConfiguration("galerne");
+  for (const role of roles) await settings.update(SETTINGS[role], model, vscode.ConfigurationTarget.Global);
+}
+
+/** The variables for a download or a server, with VS Code's own proxy setting in place of the environment's. */
+export function networkEnvironment(): NodeJS.ProcessEnv {
   const http = vscode.workspace.getConfiguration("http");
   const [proxy, exceptions] = [http.get("proxy", ""), http.get<string[]>("noProxy", []).join(",")];
   return {

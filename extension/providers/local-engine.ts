@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import {
   CancellationTokenSource,
   createMessageConnection,
@@ -43,10 +44,19 @@ export class LocalEngine {
     return this.request(protocol.SURVEY, { device });
   }
 
-  /** Installs `model` unless that is done. The engine may be another terminal's, so it is told this one's variables. */
-  pull(model: string, environment: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<{ path: string }> {
-    const relevant = Object.entries(environment).filter(([name]) => /^HF_|^XDG_CACHE_HOME$|_proxy$/i.test(name));
-    return this.request(protocol.PULL, { model, environment: Object.fromEntries(relevant) }, signal);
+  /** Every GGUF that other tools hold. This reads their headers, which takes a while the first time. */
+  surveyOthers(device: DevicePreference): Promise<protocol.ModelListing[]> {
+    return this.request(protocol.SURVEY_OTHERS, { device });
+  }
+
+  /** Installs the model, unless a file that the device can run is here already. */
+  pull(choice: ModelChoice, environment: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<{ path: string }> {
+    return this.request(protocol.PULL, { ...choice, environment: forEngine(environment) }, signal);
+  }
+
+  /** Waits until the model's running jobs have ended, in every window. */
+  remove(model: string, signal?: AbortSignal): Promise<void> {
+    return this.request(protocol.REMOVE, { model }, signal);
   }
 
   /** Rejects with the cause if `model` cannot be used. A GGUF file that is used in place is not checked by `pull`. */
@@ -134,7 +144,7 @@ export class LocalEngine {
     // Only disposal rejects the requests that are still open.
     connection.onClose(() => connection.dispose());
     connection.listen();
-    const identity = await connection.sendRequest(protocol.IDENTIFY);
+    const identity = await connection.sendRequest(protocol.IDENTIFY, forEngine(process.env));
 
     const onCrash = (): void => {
       this.link = undefined;
@@ -144,4 +154,13 @@ export class LocalEngine {
     socket.once("close", onCrash);
     return { connection, ...identity, close: () => void socket.off("close", onCrash).destroy() };
   }
+}
+
+/** The engine may be another terminal's, so it is told the variables of this one that say where models are. */
+function forEngine(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const relevant = /^HF_|_CACHE$|^XDG_CACHE_HOME$|^OLLAMA_MODELS$|_proxy$/i;
+  return {
+    ...Object.fromEntries(Object.entries(environment).filter(([name]) => relevant.test(name))),
+    HOME: homedir(),
+  };
 }

@@ -18,6 +18,8 @@ export interface MixerShape {
   epsilon: number;
 }
 
+export type SlotShape = Pick<MixerShape, "inner" | "heads" | "groups" | "stateSize" | "convWidth">;
+
 /** One layer's parameters, in the paper's names. */
 export type MixerWeights = Record<"taps" | "bias" | "dt_bias" | "a" | "d" | "gains", GPUBuffer>;
 
@@ -41,7 +43,7 @@ export const JOURNAL = 48;
 const NO_SLOT = 0xffffffff;
 
 /** The size of one slot of one layer, or of the part of it that a shorter journal uses. */
-export function slotBytes(shape: MixerShape, journalled: number = JOURNAL): number {
+export function slotBytes(shape: SlotShape, journalled: number = JOURNAL): number {
   const { inner, heads, groups, stateSize, convWidth } = shape;
   const journal = (convWidth - 1 + journalled) * (inner + 2 * groups * stateSize + heads);
   return roundUp(4 * (inner * stateSize + journal), 16);

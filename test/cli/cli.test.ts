@@ -49,7 +49,9 @@ test("pull obeys this terminal's variables, and makes the model the default", as
   expect((await run(["pull", "acme/tiny"], { env: { ...env, HF_ENDPOINT: hub.endpoint } })).stdout).toMatch(
     /model.gguf\n$/,
   );
-  expect((await run(["models"], { env })).stdout).toMatch(/^acme\/tiny .* installed, default$/m);
+  expect((await run(["models"], { env })).stdout).toMatch(
+    /^acme\/tiny .* installed, default for completion, chat and agent$/m,
+  );
   expect((await run(["tokenize"], { env, input: "A" })).stdout).toBe("68\n");
 });
 

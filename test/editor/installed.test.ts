@@ -3,9 +3,16 @@ import { hostname, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageExtension, VSIX } from "../../scripts/package.ts";
+import { CATALOGUE } from "../../engine/store/catalogue.ts";
+import { KEY } from "../servers/support/client.ts";
+import { mistralApi } from "../servers/support/mistral-api.ts";
+import { asRemote } from "../servers/support/recorder.ts";
+import { standIn } from "../servers/support/stand-in.ts";
 import { mockHub } from "../support/mock-hub.ts";
 import { STARTER_GGUF } from "../support/models.ts";
+import { putInOllama } from "../support/other-tools.ts";
 import { folderWith, galerne } from "../support/sandbox.ts";
+import { writeTinyModel } from "../support/tiny-model.ts";
 import { EDITOR_NODE, installExtension, startCodeServer } from "./code-server.ts";
 
 const SOURCE = "def fibonacci(n):\n    if n < 2:\n        return n\n    ";
@@ -27,8 +34,8 @@ beforeAll(async () => {
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 /** VS Code with the packaged extension installed, showing SOURCE. */
-async function openEditor(settings, env = {}) {
-  const [workspace, folder] = [folderWith({ "fibonacci.py": SOURCE }), folderWith()];
+async function openEditor(settings, env = {}, files = {}) {
+  const [workspace, folder] = [folderWith({ "fibonacci.py": SOURCE, ...files }), folderWith()];
   const file = join(workspace, "fibonacci.py");
   env = { GALERNE_HOME: join(folder, "home"), ...env };
   const editor = await startCodeServer({ folder, extensions, settings, env });
@@ -37,8 +44,30 @@ async function openEditor(settings, env = {}) {
   const reload = () => editor.open(workspace, { openFile: file });
   await reload();
   const screenshot = (name) => page.screenshot({ path: `.cache/screenshots/${name}.png`, animations: "disabled" });
+  const row = (text) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  const choose = async (text) => {
+    await row(text).click();
+    // A row under the pointer gets a tooltip, which would cover the next list.
+    await page.mouse.move(100, 300);
+  };
+  const input = page.locator(".quick-input-box input");
   return {
     page,
+    row,
+    choose,
+    settings: () => JSON.parse(readFileSync(join(folder, "Machine/settings.json"), "utf8")),
+    dialog: (text) => page.locator(".monaco-dialog-box", { hasText: text }),
+    async command(title) {
+      await page.keyboard.press("F1");
+      await input.fill(`>Galerne: ${title}`);
+      await choose(title);
+    },
+    /** Answers the input box that shows `prompt`. */
+    async enter(prompt, text) {
+      await page.locator(".quick-input-widget", { hasText: prompt }).waitFor();
+      await input.fill(text);
+      await page.keyboard.press("Enter");
+    },
     reload,
     screenshot,
     status: (text) => page.locator('[id="galerne.galerne.galerne.status"]', { hasText: text }),
@@ -63,7 +92,14 @@ async function openEditor(settings, env = {}) {
 const NO_WIDGET = { "editor.quickSuggestions": { other: "off" } };
 
 test("typing shows ghost text from real weights on WebGPU, and Tab accepts it", async () => {
-  const editor = await openEditor({ "galerne.model": STARTER_GGUF, "galerne.device": "gpu", ...NO_WIDGET });
+  // A workspace's settings must name no model and no server.
+  const { url, requests } = await standIn(mistralApi, () => []);
+  const own = ["model", "chatModel", "agentModel"].map((name) => [
+    `galerne.${name}`,
+    `mistral+${url}#codestral-latest`,
+  ]);
+  const files = { ".vscode/settings.json": JSON.stringify(Object.fromEntries(own)) };
+  const editor = await openEditor({ "galerne.model": STARTER_GGUF, "galerne.device": "gpu", ...NO_WIDGET }, {}, files);
   await editor.status("model.gguf · GPU").waitFor();
   await editor.type("return fibon");
   await editor.accept("ghost-text");
@@ -72,19 +108,25 @@ test("typing shows ghost text from real weights on WebGPU, and Tab accepts it", 
   expect(readFileSync(log, "utf8").match(/^Loaded .*/gm)).toEqual([`Loaded ${STARTER_GGUF} on the gpu`]);
   expect(engine.executable).toBe(installed("dist/node"));
   expect(engine.executable).not.toBe(realpathSync(EDITOR_NODE));
+  expect(requests).toEqual([]);
 });
 
-test("the first run offers a model, with its size and licence, and then completes with it", async () => {
-  const weights = { "qwen2.5-coder-0.5b-q8_0.gguf": readFileSync(STARTER_GGUF) };
-  const hub = await mockHub({ "ggml-org/Qwen2.5-Coder-0.5B-Q8_0-GGUF": weights });
+test("the first run offers models for every role, with size and licence, and then completes with one", async () => {
+  const [starter, tiny] = [STARTER_GGUF, await writeTinyModel()].map((path) => readFileSync(path));
+  const repositories = CATALOGUE.map((it) => [
+    it.repository,
+    { [it.file]: it.roles.includes("chat") ? tiny : starter },
+  ]);
+  const hub = await mockHub(Object.fromEntries(repositories));
   const editor = await openEditor({ "galerne.device": "cpu" }, { HF_ENDPOINT: hub.endpoint });
-  const offer = editor.toast(/qwen2.5-coder-0.5b .*521 MB .*Apache-2.0/);
+  const offer = editor.toast(/531 MB.*qwen2.5-coder-0.5b for completion, and \S+ for chat and agent .*Apache-2.0/);
   await offer.waitFor();
   await editor.screenshot("first-run");
   expect(hub.requests).toEqual([]);
 
-  await offer.getByRole("button", { name: "Download" }).click();
+  await offer.getByRole("button", { name: /^Download \(.* GB/ }).click();
   await editor.status("qwen2.5-coder-0.5b · CPU").waitFor();
+  await editor.page.locator('.statusbar-item[aria-label*="For chat and agent"]').waitFor();
   // An engine that is killed costs the user nothing but a reload of the model.
   const { pid } = (await editor.doctor()).engine;
   process.kill(pid, "SIGKILL");
@@ -97,6 +139,19 @@ test("the first run offers a model, with its size and licence, and then complete
   await editor.page.getByText("Explain the last completion").click();
   await editor.page.getByText("Prompt: typed so far").waitFor();
   await editor.screenshot("explanation");
+
+  await editor.status("CPU").hover();
+  await editor.page.locator(".monaco-hover", { hasText: /For chat and agent: .*4,096 tokens of context/s }).waitFor();
+  await editor.screenshot("status");
+  await editor.command("Choose Model");
+  await editor.row(/Completion.*qwen2.5-coder-0.5b.*4K of context/s).waitFor();
+  await editor.screenshot("roles");
+  await editor.enter("Galerne's models", "Remove a model");
+  await editor.choose(/qwen2.5-coder-0.5b.*in use for completion/s);
+  await editor.dialog("Delete qwen2.5-coder-0.5b?").getByRole("button", { name: "Delete" }).click();
+  await editor.status("qwen2.5-coder-0.5b ·").waitFor({ state: "detached" });
+  const { models, roles } = await editor.doctor();
+  expect(models.map(({ name }) => name)).toEqual([roles.chat.model]);
 });
 
 test("ghost text continues the suggest widget's choice, and a model that goes bad gets a warning", async () => {
@@ -118,25 +173,67 @@ test("ghost text continues the suggest widget's choice, and a model that goes ba
   await editor.status("Galerne").locator(".codicon-warning").waitFor();
 });
 
-test("a declined offer is not repeated, and a bad model gets a message that names the cause", async () => {
-  const editor = await openEditor({ "galerne.device": "cpu" });
+test("a declined offer is not repeated, and the pickers lead to other tools' models and to a server", async () => {
+  const hub = await mockHub({});
+  const env = { HF_ENDPOINT: hub.endpoint, OLLAMA_MODELS: folderWith(), no_proxy: "*" };
+  putInOllama(env.OLLAMA_MODELS, "registry.ollama.ai/library/tiny/latest", {
+    model: readFileSync(await writeTinyModel()),
+  });
+  const editor = await openEditor({ "galerne.device": "cpu", ...NO_WIDGET }, env);
   const { page } = editor;
-  await editor.toast("Galerne needs a model").getByRole("button", { name: "Not Now" }).click();
+  await editor.toast("Galerne needs a model").hover();
+  await editor.toast("Galerne needs a model").getByRole("button", { name: "Clear Notification" }).click();
   // The workbench saves an extension's state a moment later.
   await page.waitForTimeout(6000);
   await editor.reload();
-  await editor.status("choose a model").click();
-  const another = page.locator(".quick-input-list .monaco-list-row", { hasText: "Another model" });
-  await another.waitFor();
-  await editor.screenshot("choose-model");
-  expect(await editor.toast("Galerne needs a model").count()).toBe(0);
+  const pick = async (role, row) => {
+    await editor.status(/./).click();
+    await editor.choose(new RegExp(`^\\s*${role}`));
+    await editor.row("Another model").waitFor();
+    await editor.screenshot(`models-for-${role.toLowerCase()}`);
+    await editor.enter("The model for", row);
+  };
 
+  await editor.status("choose a model").waitFor();
+  await pick("Completion", "Another model");
+  expect(await editor.toast("Galerne needs a model").count()).toBe(0);
   const truncated = join(folderWith({ "cut.gguf": readFileSync(STARTER_GGUF).subarray(0, 5e6) }), "cut.gguf");
-  await another.click();
-  await page.getByText("or an absolute path").waitFor();
-  await page.locator(".quick-input-box input").fill(truncated);
-  await page.keyboard.press("Enter");
+  await editor.enter("or an absolute path", truncated);
   await editor.toast(/cut.gguf: it is cut short/).waitFor();
   await editor.screenshot("bad-model");
-  expect(await editor.status("choose a model").count()).toBe(1);
+
+  await pick("Completion", "codestral-22b");
+  await editor.dialog("Non-Production").waitFor();
+  await editor.screenshot("licence");
+  await editor.dialog("Non-Production").getByRole("button", { name: "Cancel" }).click();
+  await pick("Chat", "ollama:tiny");
+  await expect.poll(editor.settings, { timeout: 30_000 }).toMatchObject({ "galerne.chatModel": "ollama:tiny:latest" });
+  expect([hub.requests, await editor.status("choose a model").count()]).toEqual([[], 1]);
+
+  const server = await standIn(mistralApi, () => [" fibonacci(n - 1) + fibonacci(n - 2)", "\n"]);
+  const url = asRemote(server.url);
+  await editor.command("Connect to a Server");
+  await editor.choose("Mistral API");
+  await editor.enter("Its address", url);
+  await editor.enter("The key for", "a-wrong-key");
+  await editor.enter("refused that key", KEY);
+  await editor.choose("codestral-2508");
+  await editor.choose(/For completion\s*code goes to/);
+  await editor
+    .status(`codestral-2508 · ${new URL(url).host}`)
+    .locator(".codicon-cloud-upload")
+    .waitFor();
+  expect([editor.settings()["galerne.model"], server.asked]).toEqual([`mistral+${url}#codestral-2508`, []]);
+  await editor.type("return");
+  await editor.accept("server");
+
+  await editor.command("Forget a Server's Key");
+  await editor.choose(url);
+  await editor.toast("has forgotten the key").waitFor();
+  await editor.type("\nx = 1");
+  await editor.toast("key is missing or refused").getByRole("button", { name: "Set Key" }).waitFor();
+  // Where code goes is shown beside a warning too.
+  await editor.status(new URL(url).host).locator(".codicon-warning").waitFor();
+  await editor.screenshot("server-refused");
+  expect(server.requests.at(-1).headers.authorization).toBeUndefined();
 });

@@ -7,10 +7,11 @@ import { usableBytes } from "../../engine/service/memory-plan.ts";
 import { ModelHost } from "../../engine/service/model-host.ts";
 import { writeTinyModel } from "../support/tiny-model.ts";
 
-const request = { name: "tiny", path: await writeTinyModel(), hardware: await findHardware("gpu"), context: 128 };
+const onGpu = { name: "tiny", path: await writeTinyModel(), hardware: await findHardware("gpu"), context: 128 };
 const STEP = { sequence: 0, position: 0, tokens: [300, 301], predictions: 1 };
-const use = (host, job, changes) => host.use({ ...request, ...changes }, new AbortController().signal, () => {}, job);
-const deviceOf = (host, changes) => use(host, async ({ device }) => device, changes);
+const useOnGpu = (host, job, changes) =>
+  host.use({ ...onGpu, ...changes }, new AbortController().signal, () => {}, job);
+const deviceOf = (host, changes) => useOnGpu(host, async ({ device }) => device, changes);
 
 test("a lost device is replaced, and the answer stays the same", async () => {
   const host = new ModelHost();
@@ -20,12 +21,12 @@ test("a lost device is replaced, and the answer stays the same", async () => {
 
   await first.dispose();
   await expect(first.run(STEP)).rejects.toThrow(/device was lost/);
-  expect(await use(host, ({ device }) => device.run(STEP))).toEqual(answer);
+  expect(await useOnGpu(host, ({ device }) => device.run(STEP))).toEqual(answer);
 });
 
 test("an idle model is freed, but not one that is in use", async () => {
   const host = new ModelHost(50);
-  const device = await use(host, async ({ device }) => {
+  const device = await useOnGpu(host, async ({ device }) => {
     await setTimeout(200);
     await device.run(STEP);
     return device;
@@ -35,6 +36,10 @@ test("an idle model is freed, but not one that is in use", async () => {
 });
 
 describe("several models", async () => {
+  // On the CPU, where a load compiles nothing.
+  const request = { ...onGpu, hardware: await findHardware("cpu") };
+  const use = (host, job, changes) => useOnGpu(host, job, { ...request, ...changes });
+  const deviceOf = (host, changes) => use(host, async ({ device }) => (vi.spyOn(device, "dispose"), device), changes);
   const [second, third] = [{ path: await writeTinyModel() }, { path: await writeTinyModel() }];
   const { bytes } = (await prepareLoad(request, new Scheduler())).plan;
   /** Hardware that holds `count` tiny models, and no more. */
@@ -45,7 +50,12 @@ describe("several models", async () => {
   /** A job that runs until it is told to end. */
   async function occupy(host, changes) {
     const [started, ended] = [Promise.withResolvers(), Promise.withResolvers()];
-    const job = async ({ device }) => (started.resolve(device), await ended.promise, device.run(STEP));
+    const job = async ({ device }) => (
+      vi.spyOn(device, "dispose"),
+      started.resolve(device),
+      await ended.promise,
+      device.run(STEP)
+    );
     const running = use(host, job, changes);
     return { device: await started.promise, end: () => (ended.resolve(), running) };
   }
@@ -57,7 +67,7 @@ describe("several models", async () => {
     expect(await deviceOf(host, room)).toBe(a);
 
     await deviceOf(host, { ...room, ...third });
-    await expect(b.run(STEP)).rejects.toThrow(/device was lost/);
+    expect(b.dispose).toHaveBeenCalledOnce();
     expect(await deviceOf(host, room)).toBe(a);
   });
 
@@ -66,7 +76,7 @@ describe("several models", async () => {
     const chat = await occupy(host, room);
     const idle = await deviceOf(host, { ...room, ...second });
     await deviceOf(host, { ...room, ...third });
-    await expect(idle.run(STEP)).rejects.toThrow(/device was lost/);
+    expect(idle.dispose).toHaveBeenCalledOnce();
     expect(await chat.end()).toHaveLength(1);
   });
 
@@ -107,7 +117,15 @@ describe("several models", async () => {
     expect(remove).not.toHaveBeenCalled();
     await Promise.all([chat.end(), removal]);
     expect(remove).toHaveBeenCalledOnce();
-    await expect(chat.device.run(STEP)).rejects.toThrow(/device was lost/);
+    expect(chat.device.dispose).toHaveBeenCalledOnce();
+  });
+
+  test("a model that was loaded for completions is loaded again for a chat, and then serves both", async () => {
+    const [host, path] = [new ModelHost(), await writeTinyModel({ config: { trainedContext: 8192 } })];
+    const device = (short) => deviceOf(host, { path, context: undefined, short });
+    const [short, long] = [await device(true), await device(false)];
+    expect([short.options.context, long.options.context]).toEqual([4096, 8192]);
+    expect(await device(true)).toBe(long);
   });
 });
 

@@ -1,11 +1,13 @@
 import { createServer, get } from "node:http";
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { typed } from "../../engine/store/gguf-writer.ts";
+import { ModelFile } from "../../engine/store/model-file.ts";
 import { Store } from "../../engine/store/store.ts";
 import { listening, mockHub } from "../support/mock-hub.ts";
 import { folderWith, writeFiles } from "../support/sandbox.ts";
+import { splitTinyModel } from "../support/split-model.ts";
 import { writeTinyModel } from "../support/tiny-model.ts";
 
 const GGUF = readFileSync(await writeTinyModel());
@@ -231,7 +233,10 @@ describe("the user's settings", () => {
 describe("a repository with several files", () => {
   const names = [
     "mmproj-F16.gguf",
-    "m-Q2_K.gguf",
+    "m-UD-IQ2_M.gguf",
+    "m-UD-Q4_K_XL.gguf",
+    "m-Q8_0-00001-of-00002.gguf",
+    "m-Q8_0-00002-of-00002.gguf",
     "m-Q8_0.gguf",
     "m.q4_k_m.gguf",
     "m-BF16.gguf",
@@ -242,6 +247,7 @@ describe("a repository with several files", () => {
   test.each([
     ["", "m.q4_k_m.gguf"],
     [":q8_0", "m-Q8_0.gguf"],
+    [":UD-Q4_K_XL", "m-UD-Q4_K_XL.gguf"],
   ])("gives for acme/tiny%s the file %s", async (label, expected) => {
     const { hub, install } = await setUp({ files });
     await install(NAME + label);
@@ -249,14 +255,101 @@ describe("a repository with several files", () => {
   });
 
   test.each([
-    [":Q2_K", /does not read Q2_K. Choose one of Q4_K_M/],
-    [":F16", /no single-file GGUF in F16. Choose one of Q4_K_M, Q8_0, BF16/],
-    [":Q6_K", /no single-file GGUF in Q6_K/],
+    [":UD-IQ2_M", /does not read UD-IQ2_M. Choose one of Q4_K_M/],
+    [":F16", /no GGUF in F16. Choose one of Q4_K_M, Q8_0, BF16/],
+    [":Q6_K", /no GGUF in Q6_K/],
   ])("refuses %s before any download", async (label, message) => {
     const { hub, install } = await setUp({ files });
     await expect(install(NAME + label)).rejects.toThrow(message);
     expect(hub.downloads()).toEqual([]);
   });
+});
+
+describe("a split GGUF", async () => {
+  const parts = await splitTinyModel("Q4_K_M/big-Q4_K_M");
+  const files = { "mmproj-F16.gguf": GGUF, "Q4_K_M/mmproj-Q4_K_M.gguf": GGUF, ...parts };
+  const [first, second] = Object.keys(parts);
+
+  test("in a subfolder is stored whole, and counts as installed only with all its parts", async () => {
+    const { hub, store, install, progress } = await setUp({ files });
+    const path = await install();
+    const bytes = parts[first].length + parts[second].length;
+    expect(hub.downloads().map(({ file }) => file)).toEqual([first, second]);
+    expect([await store.list(), progress.at(-1)]).toEqual([[{ name: NAME, path, bytes }], 1]);
+    expect((await ModelFile.open(path)).bytes).toBe(bytes);
+
+    rmSync(path.replace("00001", "00002"));
+    expect(await store.list()).toEqual([]);
+  });
+
+  test("resumes at the part that failed", async () => {
+    let failing = true;
+    const intercept = (it, response) => failing && it.file === second && response.writeHead(403).end();
+    const { hub, install } = await setUp({ files, intercept });
+    await expect(install()).rejects.toThrow(/403/);
+    failing = false;
+    await install();
+    expect(hub.downloads().map(({ file }) => file)).toEqual([first, second]);
+  });
+
+  test("is refused by its first part, before the rest has come", async () => {
+    const foreign = await splitTinyModel("big", (it) => (it["general.architecture"] = typed("STRING", "gemma3")));
+    const files = { ...foreign, "big-00002-of-00002.gguf": Buffer.alloc(2 ** 25) };
+    const { install, progress, filesIn } = await setUp({ files });
+    await expect(install()).rejects.toThrow(/"gemma3", is unknown/);
+    expect(progress.at(-1)).toBeLessThan(0.5);
+    expect(filesIn(".")).toEqual([]);
+  });
+});
+
+describe("removing", () => {
+  const atOnce = (_, action) => action();
+
+  test("deletes one model while nothing uses its file, and its unfinished download", async () => {
+    const { home, store, install, filesIn } = await setUp();
+    const [path, other] = [await install(), await install(`${NAME}:Q8_0`)];
+    writeFiles(home, { "incoming/acme--tiny/part": "", "incoming/acme--unfinished/part": "" });
+    const without = vi.fn(atOnce);
+    await store.remove("ACME/tiny", without);
+    await store.remove("acme/unfinished", without);
+    expect(without.mock.calls.map(([path]) => path)).toEqual([path]);
+    expect([(await store.list()).map(({ path }) => path), filesIn("incoming")]).toEqual([[other], []]);
+    await expect(store.remove(NAME, atOnce)).rejects.toThrow(/^Cannot remove acme\/tiny: it is not installed/);
+  });
+
+  test("takes the conversion of a folder that is gone, and never a file of the user's", async () => {
+    const { home, store } = await setUp();
+    const manifest = JSON.stringify({ version: 1, name: "/gone/checkpoint", fingerprint: "1" });
+    writeFiles(home, {
+      "models/folder-1/model.gguf": GGUF,
+      "models/folder-1/manifest.json": manifest,
+      "own.gguf": GGUF,
+    });
+    await store.remove("/gone/checkpoint", atOnce);
+    await expect(store.remove(join(home, "own.gguf"), atOnce)).rejects.toThrow(/only uses .*own.gguf in place/);
+    expect([readdirSync(join(home, "models")), readdirSync(home).includes("own.gguf")]).toEqual([[], true]);
+  });
+
+  test("leaves a download that is under way alone", async () => {
+    const asked = Promise.withResolvers();
+    const intercept = (it, response) => it.origin === "cdn" && !asked.resolve(() => response.end(it.bytes));
+    const { store, install } = await setUp({ intercept });
+    const installing = install();
+    const answer = await asked.promise;
+    await expect(store.remove(NAME, atOnce)).rejects.toThrow(/it is being installed/);
+    answer();
+    expect(readFileSync(await installing).equals(GGUF)).toBe(true);
+  });
+});
+
+test("a repository that was installed before the catalogue listed it is that model", async () => {
+  const [name, repository] = ["mistral-7b", "bartowski/Mistral-7B-Instruct-v0.3-GGUF"];
+  const folder = "models/bartowski--mistral-7b-instruct-v0.3-gguf";
+  const manifest = JSON.stringify({ version: 1, name: repository });
+  const store = new Store(folderWith({ [`${folder}/model.gguf`]: GGUF, [`${folder}/manifest.json`]: manifest }));
+  expect(await store.list()).toMatchObject([{ name, path: await store.locate(repository) }]);
+  await store.remove(name, (_, action) => action());
+  expect(await store.list()).toEqual([]);
 });
 
 test("a name that is no model lists those that are", async () => {

@@ -34,7 +34,10 @@ export async function mockHub(repositories, intercept = () => false) {
     server("hub", ({ repository, file }, response, url) => {
       if (!repositories[repository]) response.writeHead(401).end();
       else if (file) response.writeHead(302, { location: cdn + url }).end();
-      else response.end(JSON.stringify(Object.entries(repositories[repository]).map(listed)));
+      else {
+        const isListed = ([path]) => url.includes("recursive=true") || !path.includes("/");
+        response.end(JSON.stringify(Object.entries(repositories[repository]).filter(isListed).map(listed)));
+      }
     }),
   );
   return { endpoint, requests, downloads: () => requests.filter(({ origin }) => origin === "cdn") };

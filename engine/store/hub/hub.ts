@@ -25,13 +25,14 @@ export class Repository implements AsyncDisposable {
     this.agent = new EnvHttpProxyAgent({ ...proxies, headersTimeout: timeoutMs, bodyTimeout: timeoutMs });
   }
 
-  /** The files at the top level. Their names are safe to use on disk. */
+  /** The files in all folders. Each part of their names is safe to use on disk. */
   async list(): Promise<HubFile[]> {
     const get = ((url: string) => this.get(url)) as unknown as typeof globalThis.fetch;
-    const listing = { repo: { type: "model", name: this.name } as const, hubUrl: this.settings.endpoint, fetch: get };
+    const repo = { type: "model", name: this.name } as const;
+    const listing = { repo, recursive: true, hubUrl: this.settings.endpoint, fetch: get };
     const entries = await retrying(() => Array.fromAsync(listFiles(listing)).catch(this.fail), this.signal);
     return entries
-      .filter(({ type, path }) => type === "file" && /^\w[\w.+ -]*$/.test(path))
+      .filter(({ type, path }) => type === "file" && path.split("/").every((part) => /^\w[\w.+ -]*$/.test(part)))
       .map(({ path, size, oid = "", lfs }) => ({
         name: path,
         bytes: lfs?.size ?? size,
@@ -41,7 +42,8 @@ export class Repository implements AsyncDisposable {
 
   /** A file from byte `from` on. A server may ignore that, so `start` tells where the chunks begin. */
   async read(file: HubFile, from: number): Promise<{ start: number; chunks: AsyncIterable<Uint8Array> }> {
-    const url = `${this.settings.endpoint}/${this.name}/resolve/main/${encodeURIComponent(file.name)}`;
+    const path = file.name.split("/").map(encodeURIComponent).join("/");
+    const url = `${this.settings.endpoint}/${this.name}/resolve/main/${path}`;
     const response = await this.get(url, from > 0 ? { range: `bytes=${from}-` } : {});
     return { start: response.status === 206 ? from : 0, chunks: this.body(response) };
   }

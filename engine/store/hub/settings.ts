@@ -14,10 +14,20 @@ export interface HubSettings {
   proxies: Proxies;
 }
 
+export function userHome({ HOME }: Environment): string {
+  return HOME || homedir();
+}
+
+/** Where Hugging Face's own clients keep their token and their cache. */
+export function hubHome(environment: Environment): string {
+  const { HF_HOME, XDG_CACHE_HOME } = environment;
+  return HF_HOME || join(XDG_CACHE_HOME || join(userHome(environment), ".cache"), "huggingface");
+}
+
 /** Reads the variables that Hugging Face's own clients and curl obey. */
 export async function hubSettings(environment: Environment): Promise<HubSettings> {
-  const { HF_TOKEN, HF_TOKEN_PATH, HF_HOME, HF_HUB_OFFLINE, HF_HUB_DOWNLOAD_TIMEOUT } = environment;
-  const home = HF_HOME || join(environment.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
+  const { HF_TOKEN, HF_TOKEN_PATH, HF_HUB_OFFLINE, HF_HUB_DOWNLOAD_TIMEOUT } = environment;
+  const home = hubHome(environment);
   const token = HF_TOKEN || (await readFile(HF_TOKEN_PATH || join(home, "token"), "utf8").catch(() => ""));
   return {
     endpoint: (addressIn(environment, "HF_ENDPOINT", "https") || "https://huggingface.co").replace(/\/+$/, ""),

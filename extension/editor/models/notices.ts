@@ -1,0 +1,41 @@
+import * as vscode from "vscode";
+import { isKeyRefused } from "../../providers/server-access.ts";
+
+/** Notifications turn [text](command:…) into a link, and a message can quote a model file or a server. */
+export function inert(message: string): string {
+  return message.replaceAll("](", "] (");
+}
+
+/** A name must not be read as an icon. */
+export function withoutIcons(label: string): string {
+  return label.replaceAll("$(", "\\$(");
+}
+
+export function joined(...parts: (string | false | undefined)[]): string {
+  return withoutIcons(parts.filter(Boolean).join(" · "));
+}
+
+export async function inform(message: string): Promise<void> {
+  await vscode.window.showInformationMessage(inert(message));
+}
+
+/** Shows an error, with the command that mends it. */
+export async function announce(error: Error, log: vscode.LogOutputChannel): Promise<void> {
+  log.error(error.message);
+  const [button, command] = isKeyRefused(error) ? ["Set Key", "setKey"] : ["Choose Model", "chooseModel"];
+  const pressed = await vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`, button);
+  if (pressed) await vscode.commands.executeCommand(`galerne.${command}`);
+}
+
+/** Runs `work` under a notification that can cancel it. Gives undefined if it was cancelled. */
+export async function cancellably<T>(title: string, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+  const options = { title: inert(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, (_, token) => {
+    const cancel = new AbortController();
+    token.onCancellationRequested(() => cancel.abort());
+    return work(cancel.signal).catch((error: unknown) => {
+      if (!cancel.signal.aborted) throw error;
+      return undefined;
+    });
+  });
+}
