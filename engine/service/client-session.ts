@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { join } from "node:path";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
 import { ModelFile } from "../store/model-file.ts";
@@ -20,13 +21,15 @@ import { survey, surveyOthers } from "./survey.ts";
 interface Call {
   /** Aborts when the client cancels or goes away. */
   signal: AbortSignal;
-  report: (progress: Progress) => void;
+  /** With nothing, the work that was reported is over. */
+  report: (progress?: Progress) => void;
 }
 
 /** Answers one window or terminal until its socket closes. */
 export function serve(socket: Socket, home: string, host: ModelHost): void {
   let otherTools = new OtherTools({});
   let store = new Store(home, otherTools);
+  const cacheFolder = join(home, "conversations");
   const connection = createMessageConnection(socket, socket);
   const gone = new AbortController();
   connection.onClose(() => gone.abort());
@@ -35,7 +38,7 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
 
   async function withModel<T>(choice: ModelChoice, call: Call, job: (model: LoadedModel) => Promise<T>): Promise<T> {
     const onProgress = (fraction: number): void => call.report({ stage: "load", model: choice.model, fraction });
-    return host.use(await loadRequest(store, choice), call.signal, onProgress, job);
+    return host.use({ ...(await loadRequest(store, choice)), cacheFolder }, call.signal, onProgress, job);
   }
 
   connection.onRequest(IDENTIFY, (environment) => {
@@ -64,19 +67,32 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
   );
   on(GENERATE, (request, call) =>
     withModel(request, call, (model) =>
-      generate(model, request, call.signal, (output) =>
-        unlessGone(() => connection.sendNotification(OUTPUT, { job: request.job, ...output })),
+      generate(
+        model,
+        request,
+        call.signal,
+        (output) => unlessGone(() => connection.sendNotification(OUTPUT, { job: request.job, ...output })),
+        prefillOf(request, call),
       ),
     ),
   );
   on(CHAT, (request, call) =>
     withModel(request, call, (model) =>
-      chat(model, request, call.signal, (part) =>
-        unlessGone(() => connection.sendNotification(PART, { job: request.job, part })),
+      chat(
+        model,
+        request,
+        call.signal,
+        (part) => unlessGone(() => connection.sendNotification(PART, { job: request.job, part })),
+        prefillOf(request, call),
       ),
     ),
   );
   connection.listen();
+}
+
+/** The answer follows the prefill, and shows itself. */
+function prefillOf({ model }: ModelChoice, { report }: Call): (fraction: number) => void {
+  return (fraction) => report(fraction < 1 ? { stage: "prefill", model, fraction } : undefined);
 }
 
 function handle<P, R>(
@@ -92,7 +108,8 @@ function handle<P, R>(
 
     let reported: Progress | undefined;
     const tell = (progress?: Progress): void => unlessGone(() => connection.sendNotification(PROGRESS, { progress }));
-    const report = (progress: Progress): void => {
+    const report = (progress?: Progress): void => {
+      if (!progress) return reported && tell((reported = undefined));
       const fraction = Math.min(1, Math.floor(progress.fraction * 100) / 100);
       if (reported?.stage !== progress.stage || reported.fraction !== fraction) {
         tell((reported = { ...progress, fraction }));
@@ -104,7 +121,7 @@ function handle<P, R>(
       // Any other kind of error would get "Request failed with message" put before it.
       throw new ResponseError(REFUSED, (error as Error).message);
     } finally {
-      if (reported) tell(undefined);
+      report(undefined);
     }
   });
 }

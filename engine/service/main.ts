@@ -24,7 +24,11 @@ function report(message: StartReport, then: () => void = () => {}): void {
 try {
   // Windows that open together each start an engine, and only one may stay.
   const listening = await withLock(join(home, "run", basename(address)), undefined, () =>
-    listen(address, (socket) => serve(socket, home, host), exit),
+    listen(
+      address,
+      (socket) => serve(socket, home, host),
+      () => void host.save().finally(exit),
+    ),
   );
   if (listening) console.log(`${new Date().toISOString()} Engine ${process.pid} started`);
   report({}, listening ? undefined : exit);

@@ -61,6 +61,11 @@ export class ModelHost {
     }
   }
 
+  /** Resolves once every conversation is on disk. */
+  async save(): Promise<void> {
+    await this.gate(() => Promise.all(this.residents.values().map((it) => it.save())));
+  }
+
   /** Runs `action` at a time when the file at `path` is not loaded, once its jobs have ended. */
   async without(path: string, signal: AbortSignal, action: () => Promise<void>): Promise<void> {
     for (;;) {

@@ -61,6 +61,10 @@ export class Resident {
     await Promise.allSettled(this.jobs);
   }
 
+  async save(): Promise<void> {
+    await this.model?.decoder.flush();
+  }
+
   async dispose(): Promise<void> {
     clearTimeout(this.idle);
     if (!this.model) return;

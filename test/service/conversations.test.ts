@@ -1,0 +1,43 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { STARTER_GGUF } from "../support/models.ts";
+import { engineIn, folderWith, isRunning } from "../support/sandbox.ts";
+import { hole } from "../support/scripted-model.ts";
+
+const CHOICE = { model: STARTER_GGUF, device: "cpu" };
+const LIST = Array.from({ length: 150 }, (_, i) => `Item ${i} is in box ${(i * 7) % 31}.`).join("\n");
+
+async function chat(engine, messages) {
+  let text = "";
+  const reply = await engine.provider(CHOICE).chat({ messages, maxTokens: 6 }, (part) => (text += part.text));
+  return { text, ...reply };
+}
+
+test("a long prompt shows progress and lets a completion through, and its next turn survives a killed engine", async () => {
+  const home = folderWith();
+  const events = [];
+  const engine = engineIn(home, (progress) => events.push(progress));
+  const messages = [{ role: "user", text: `${LIST}\nWhere is item 1?` }];
+  const answering = chat(engine, messages).finally(() => events.push("answered"));
+  const prefills = () => events.filter((it) => it?.stage === "prefill").map(({ fraction }) => fraction);
+  await vi.waitUntil(() => prefills().length > 0, { timeout: 200_000, interval: 5 });
+  await engine.provider(CHOICE).generate({ prompt: hole({ prefix: "x =" }), maxTokens: 1 }, () => {});
+  events.push("completed");
+  const first = await answering;
+  expect(events.slice(-2)).toEqual([undefined, "answered"]);
+  expect(events.indexOf("completed")).toBeLessThan(events.findLastIndex((it) => it?.stage === "prefill"));
+  expect(prefills()).toEqual(prefills().toSorted());
+
+  const saved = () => readdirSync(join(home, "conversations")).filter((name) => name.endsWith(".cache"));
+  await vi.waitUntil(() => saved().length === 1, { timeout: 60_000 });
+  const { pid } = await engine.identify();
+  engine.dispose();
+  process.kill(pid, "SIGKILL");
+  await vi.waitUntil(() => !isRunning(pid), { timeout: 60_000 });
+
+  const next = [...messages, { role: "assistant", text: first.text }, { role: "user", text: "And item 2?" }];
+  const second = await chat(engineIn(home), next);
+  expect(first.computedTokens).toBeGreaterThan(1500);
+  expect(second.computedTokens).toBeLessThan(25);
+});
