@@ -20,7 +20,7 @@ export async function generateCommand(
     session.stream(output.text);
   });
   session.print(
-    { text: outputs.map(({ text }) => text).join(""), ids: outputs.map(({ id }) => id), ...generation },
+    { text: outputs.map(({ text }) => text).join(""), ids: outputs.flatMap(({ id }) => id ?? []), ...generation },
     "",
   );
 }
