@@ -70,6 +70,18 @@ export default defineConfig(
     },
   },
   {
+    files: ["test/**/*.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ExpressionStatement > CallExpression > .callee[object.name=fc][property.name=assert]",
+          message: "Await fc.assert, or its test ends before the property has run.",
+        },
+      ],
+    },
+  },
+  {
     files: ["{extension,engine,kernels}/**/*.ts"],
     plugins: { galerne: { rules: { "import-direction": importDirection } } },
     rules: { "galerne/import-direction": "error" },

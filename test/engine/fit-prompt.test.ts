@@ -44,7 +44,7 @@ test("a cursor in one giant line keeps the text beside it", () => {
   expect(suffix).toMatch(/^\).{30}/);
 });
 
-test("what remains fits, touches the cursor and holds no half of a character", () => {
+test("what remains fits, touches the cursor and holds no half of a character", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", "bcd", "🙂", "🙂🙂", "\n", "\r\n"), size: "medium" });
   const property = fc.property(text, text, fc.integer({ min: 2, max: 100 }), (prefix, suffix, budget) => {
     const kept = fit({ prefix, suffix, typed: "ab" }, budget);
@@ -53,7 +53,7 @@ test("what remains fits, touches the cursor and holds no half of a character", (
     expect(prefix.endsWith(kept.prefix) && suffix.startsWith(kept.suffix)).toBe(true);
     expect(kept.prefix.isWellFormed() && kept.suffix.isWellFormed()).toBe(true);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.each([300, 500, 1000])("what is kept stays the same while a few tokens are typed, within %i", (budget) => {

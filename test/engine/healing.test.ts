@@ -58,7 +58,7 @@ test("healing stops at a control token, and leaves a token to run", () => {
   expect(heal(table, word)).toEqual({ tokens: word, owed: "" });
 });
 
-test("healing loses no byte, and allows exactly the tokens that agree with what it took", () => {
+test("healing loses no byte, and allows exactly the tokens that agree with what it took", async () => {
   const all = [...file.vocabulary.pieces.keys()].filter((id) => tokenizer.isText(id));
   const spelled = all.map((id) => tokenizer.bytes(id)!);
   let healed = 0;
@@ -74,6 +74,6 @@ test("healing loses no byte, and allows exactly the tokens that agree with what 
       expect(agreeing).not.toEqual([]);
     }
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
   expect(healed).toBeGreaterThan(50);
 });

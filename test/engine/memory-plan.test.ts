@@ -61,7 +61,7 @@ test("a recurrent model takes the same at any context", () => {
   });
 });
 
-test("a plan stays within the memory, and more memory never gives less context", () => {
+test("a plan stays within the memory, and more memory never gives less context", async () => {
   const memory = fc.double({ min: 16, max: 100, noNaN: true });
   const machines = [fc.constantFrom(DEVSTRAL, MISTRAL, MAMBA), fc.constantFrom("gpu", "cpu"), memory, memory] as const;
   const property = fc.property(...machines, (model, device, a, b) => {
@@ -69,5 +69,5 @@ test("a plan stays within the memory, and more memory never gives less context",
     expect(small.bytes).toBeLessThanOrEqual(Math.min(a, b) * GIB);
     expect(large.context).toBeGreaterThanOrEqual(small.context);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

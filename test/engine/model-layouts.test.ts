@@ -59,7 +59,7 @@ describe("YaRN", () => {
     expect(config(off).yarn.gain).toBe(1);
   });
 
-  test("and the rest of a config come back as they were written", () => {
+  test("and the rest of a config come back as they were written", async () => {
     const maybe = (keys) => fc.option(fc.record(keys, { noNullPrototype: true }), { nil: undefined });
     const number = (min, max) => fc.double({ min, max, noNaN: true });
     const originalContext = fc.constant(64);
@@ -79,7 +79,7 @@ describe("YaRN", () => {
       const written = { ...config(), ...own };
       expect(readConfig(plain(configMetadata(written)), 32_000)).toEqual(written);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

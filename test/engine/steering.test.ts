@@ -100,7 +100,7 @@ describe("drafts", () => {
     expect(await request({ prompt: hole({ prefix: "x =", typed: " retu" }) })).toMatchObject({ text: "rn", steps: 1 });
   });
 
-  test("an index that was cut back answers as a new one does", () => {
+  test("an index that was cut back answers as a new one does", async () => {
     const text = fc.string({ unit: fc.constantFrom("a", "b", " ", "abab"), size: "medium" });
     const property = fc.property(text, text, text, text, (kept, cut, added, tail) => {
       const [reused, fresh] = [new TextIndex(), new TextIndex()];
@@ -110,7 +110,7 @@ describe("drafts", () => {
       fresh.append(kept + added);
       expect(reused.find(tail, 20)).toEqual(fresh.find(tail, 20));
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test("a distant long match beats thousands of recent short ones", () => {
@@ -124,7 +124,7 @@ describe("names", () => {
   const table = new TokenTable(tokenizer);
   const prompt = hole({ prefix: "x = user", typed: ".na" });
 
-  test("a mask has exactly the tokens that lead to a name and its end", () => {
+  test("a mask has exactly the tokens that lead to a name and its end", async () => {
     const name = fc.string({ unit: fc.constantFrom("a", "re", "s", "_", "-", "é", "1", "ing"), maxLength: 3 });
     const all = [...tokenizer.vocabulary.pieces.keys()];
     const property = fc.property(fc.constantFrom("", ".", " re"), fc.array(name, { minLength: 1 }), (owed, names) => {
@@ -142,7 +142,7 @@ describe("names", () => {
         expected.filter((id) => table.bytes(id)).join(),
       );
     });
-    fc.assert(property, { seed: 1, numRuns: 25 });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   test.each([

@@ -33,7 +33,7 @@ describe("merging", () => {
     return naive(symbols.toSpliced(at, 2, symbols[at] + symbols[at + 1]), ranks);
   }
 
-  test("agrees with the plain rule: the lowest rank first, then the leftmost", () => {
+  test("agrees with the plain rule: the lowest rank first, then the leftmost", async () => {
     const letter = fc.constantFrom("a", "b");
     const piece = fc.string({ unit: letter, minLength: 1, maxLength: 3 });
     const merge = fc.tuple(piece, piece, fc.nat(4)).map(([left, right, rank]) => [`${left} ${right}`, rank] as const);
@@ -45,7 +45,7 @@ describe("merging", () => {
         expect(mergePairs([...word], (left, right) => ranks.get(`${left} ${right}`))).toEqual(naive(word, ranks));
       },
     );
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   test("looks up fewer than three pairs a symbol, however long the word", () => {

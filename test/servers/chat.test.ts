@@ -128,7 +128,7 @@ test("a Mistral model that does not reason is not sent another's reasoning", asy
   expect(asked[0].body.messages[1]).toEqual({ role: "assistant", content: "b" });
 });
 
-test("calls are the same however they are cut, numbered and named", () => {
+test("calls are the same however they are cut, numbered and named", async () => {
   const call = fc.record({ name: fc.constantFrom("read", "write"), text: fc.string(), cut: fc.nat(9) });
   const style = fc.record({ isNumbered: fc.boolean(), repeatsName: fc.boolean(), hasIds: fc.boolean() });
   const property = fc.property(fc.array(call), style, (calls, { isNumbered, repeatsName, hasIds }) => {
@@ -142,5 +142,5 @@ test("calls are the same however they are cut, numbered and named", () => {
     });
     expect(assembly.take("end")).toMatchObject(expected);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -125,7 +125,7 @@ test("a local Ollama's cloud model counts as leaving the machine", async () => {
   expect(await server.describe()).toMatchObject({ leavesTo: "cloud.example", isMetered: true });
 });
 
-test("healing loses no text, splits no character, and takes little", () => {
+test("healing loses no text, splits no character, and takes little", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."ab1 \n(._é😀𝒳"), maxLength: 50, size: "max" });
   const property = fc.property(text, text, fc.boolean(), (prefix, typed, isJoined) => {
     const { hole: healed, owed } = heal(hole({ prefix, typed }), isJoined);
@@ -133,7 +133,7 @@ test("healing loses no text, splits no character, and takes little", () => {
     expect(owed.isWellFormed() && owed.length <= 32).toBe(true);
     if (!isJoined) expect(healed.prefix).toBe(prefix);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("a vLLM that comes back with another model under the same name is learned anew", async () => {

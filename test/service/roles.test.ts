@@ -66,10 +66,10 @@ describe("a role that names no model", () => {
   });
 });
 
-test("a server's name survives the settings, whatever its model is called", () => {
+test("a server's name survives the settings, whatever its model is called", async () => {
   const url = fc.constantFrom("http://localhost:8080", "https://[::1]:8443/llm");
   const choice = fc.record({ protocol: fc.constantFrom(...PROTOCOLS), url, model: fc.string({ minLength: 1 }) });
-  fc.assert(
+  await fc.assert(
     fc.property(choice, (it) => void expect(parseServerName(serverName(it))).toEqual(it)),
     { seed: 1 },
   );

@@ -485,7 +485,7 @@ describe("Q8_0", () => {
     expect([...new Int8Array(toQ8_0(block).buffer, 2, 8)]).toEqual([127, 1, -1, 3, -3, 0, 0, 0]);
   });
 
-  test("scales each block by its own largest weight, and keeps every weight within half a step", () => {
+  test("scales each block by its own largest weight, and keeps every weight within half a step", async () => {
     const block = fc
       .tuple(fc.array(fc.integer({ min: -1e6, max: 1e6 }), { minLength: 32, maxLength: 32 }), fc.nat(50), fc.nat(9))
       .map(([values, shift, zeroed]) => values.map((value) => (zeroed === 0 ? 0 : value * 2 ** -shift)));
@@ -500,6 +500,6 @@ describe("Q8_0", () => {
         expect(Math.max(...errors)).toBeLessThanOrEqual(0.5001 * step);
       });
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });

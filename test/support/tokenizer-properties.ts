@@ -32,14 +32,14 @@ export function testTokenizer(tokenizer: Tokenizer, reference: number[][], lossy
     expect(corpus.map((text) => tokenizer.encode(text))).toEqual(reference);
   });
 
-  test("tokens spell the text that they came from", () => {
+  test("tokens spell the text that they came from", async () => {
     corpus.forEach(roundTrips);
-    fc.assert(fc.property(texts(tokenizer), roundTrips), SEEDED);
+    await fc.assert(fc.property(texts(tokenizer), roundTrips), SEEDED);
   });
 
-  test("text never gives a control token", () => {
+  test("text never gives a control token", async () => {
     const anyCodeUnits = fc.uint16Array().map((units) => String.fromCharCode(...units));
     const onlyText = (text: string) => tokenizer.encode(text).every((id) => tokenizer.isText(id));
-    fc.assert(fc.property(fc.oneof(texts(tokenizer), anyCodeUnits), onlyText), SEEDED);
+    await fc.assert(fc.property(fc.oneof(texts(tokenizer), anyCodeUnits), onlyText), SEEDED);
   });
 }

@@ -74,13 +74,13 @@ export function testTyping(tokenizer: Tokenizer, formats: string[]): void {
     }
   });
 
-  test("a text has the same tokens when its start comes from the cache", () => {
+  test("a text has the same tokens when its start comes from the cache", async () => {
     const cache = new EncodingCache(tokenizer);
     const agrees = (stable: string, typed: string) => {
       expect(cache.encodeJoined(stable, typed)).toEqual(tokenizer.encode(stable + typed));
     };
     for (const cut of cuts) agrees(cut, CODE.slice(cut.length, cut.length + 9));
-    fc.assert(fc.property(texts(tokenizer), texts(tokenizer), agrees), SEEDED);
+    await fc.assert(fc.property(texts(tokenizer), texts(tokenizer), agrees), SEEDED);
   });
 
   test.each([...formats.map((name) => [name, 4096] as const), ...formats.map((name) => [name, 1400] as const)])(
