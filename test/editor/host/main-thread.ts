@@ -10,17 +10,17 @@ const TYPED = "const total = items.length + options.limit;\nreturn format(total,
 const KEY_MS = 200;
 const SAMPLE_MICROSECONDS = 250;
 
-/** The profile's nodes that are Galerne's, or were called from it. */
+/** The profile's nodes that are Galerne's or were called from it, each with the innermost of Galerne's functions. */
 function galerneNodes({ nodes }) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const ours = ({ id, callFrame, children = [] }, isBelow) => {
-    isBelow ||= callFrame.url.endsWith("dist/extension.cjs");
-    return [...(isBelow ? [id] : []), ...children.flatMap((child) => ours(byId.get(child), isBelow))];
+  const ours = ({ id, callFrame, children = [] }, owner) => {
+    if (callFrame.url.endsWith("dist/extension.cjs")) owner = callFrame.functionName || owner || "a callback";
+    return [...(owner ? [[id, owner]] : []), ...children.flatMap((child) => ours(byId.get(child), owner))];
   };
-  return new Set(ours(nodes[0], false));
+  return new Map(ours(nodes[0]));
 }
 
-/** Galerne's time from each key to the next, sorted. */
+/** Galerne's time from each key to the next, sorted, and the functions that take the most. */
 async function busyMs(text) {
   const session = new Session();
   session.connect();
@@ -37,22 +37,28 @@ async function busyMs(text) {
   session.disconnect();
 
   const ours = galerneNodes(profile);
+  const byFunction = new Map();
   let clock = profile.startTime;
   profile.samples.forEach((node, index) => {
     clock += profile.timeDeltas[index];
     const key = ours.has(node) && keys.findLast(({ at }) => at <= clock);
-    if (key) key.ms += profile.timeDeltas[index] / 1000;
+    if (!key) return;
+    const ms = profile.timeDeltas[index] / 1000;
+    key.ms += ms;
+    byFunction.set(ours.get(node), (byFunction.get(ours.get(node)) ?? 0) + ms / keys.length);
   });
   if (!keys.some(({ ms }) => ms > 0)) throw new Error("No sample was in Galerne, so nothing was measured");
-  return keys.map(({ ms }) => ms).sort((a, b) => a - b);
+  const costliest = [...byFunction].sort((a, b) => b[1] - a[1]).slice(0, 8);
+  return { samples: keys.map(({ ms }) => ms).sort((a, b) => a - b), costliest };
 }
 
 async function measure(title, marked, name, text) {
   await openAt(marked, `one/${name}`);
   await setTimeout(10_000);
-  const samples = await busyMs(text);
+  const { samples, costliest } = await busyMs(text);
   const cells = [0.5, 0.95, 0.999].map((share) => samples[Math.floor(share * samples.length)].toFixed(1));
-  console.log(`| ${[title, samples.length, ...cells].join(" | ")} |`);
+  const functions = costliest.map(([name, ms]) => `${name} ${ms.toFixed(2)}`).join(", ");
+  console.log(`| ${[title, samples.length, ...cells, functions].join(" | ")} |`);
 }
 
 export async function run() {
@@ -61,7 +67,7 @@ export async function run() {
 
   const real = readFileSync(join(extension().extensionPath, "node_modules/typescript/lib/typescript.js"), "utf8");
   const long = real.split("\n").slice(60_000, 70_000).toSpliced(5000, 0, "‸").join("\n");
-  console.log("| File | Keys | p50 ms | p95 ms | Most ms |");
+  console.log("| File | Keys | p50 ms | p95 ms | Most ms | Mean ms by function |");
   await measure("10,000 lines of JavaScript", long, "long.js", TYPED);
   await measure("The same as plain text", long, "long.txt", TYPED);
   write("one/binary.js", readFileSync(process.execPath).subarray(0, 5e6));
