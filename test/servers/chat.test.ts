@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CallAssembly } from "../../extension/providers/servers/chat/tool-calls.ts";
 import { connect, READ_TOOL } from "./support/client.ts";
+import { cloudOllama } from "./support/cloud-ollama.ts";
 import { mistralApi } from "./support/mistral-api.ts";
 import { sendJson } from "./support/recorder.ts";
 import { standIn } from "./support/stand-in.ts";
@@ -144,3 +145,15 @@ test("calls are the same however they are cut, numbered and named", async () => 
   });
   await fc.assert(property, { seed: 1 });
 });
+
+test.each(["ollama", "openai"])(
+  "over %s, Ollama's cloud is named, and gets no unlisted model's chat",
+  async (protocol) => {
+    const { url, requests } = await cloudOllama();
+    const using = (model) => connect({ url, protocol, model });
+    expect((await using("big:cloud").server.describe()).leavesTo).toBe("cloud.example");
+    expect((await using("own").server.describe()).leavesTo).toBeUndefined();
+    await expect(using("other:cloud").chat("my code")).rejects.toThrow(/it has no model "other:cloud"/);
+    expect(requests.filter(({ raw }) => raw.includes("my code"))).toEqual([]);
+  },
+);

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { chooseLayout, V3_MARKERS } from "../../../../engine/text/infill.ts";
-import type { Dialect } from "../backend.ts";
+import type { Backend, Dialect } from "../backend.ts";
 import { isCodestral } from "../completion/prompts.ts";
 import type { Call, Http } from "../http/http.ts";
-import { choose, shorter } from "./model-list.ts";
+import { choose, shorter, type Card } from "./model-list.ts";
 import { OllamaModel } from "./ollama-model.ts";
 
 /** Ollama's own default is 4096 on most machines, which a chat soon outgrows. */
@@ -24,15 +24,10 @@ const Details = z.object({
 });
 
 export const ollama: Dialect = {
-  models: async (http, call) => (await tags(http, call)).map(({ name }) => name),
+  models: async (http, call) => (await tags(http, call)).map(({ id }) => id),
   async open(http, wanted, call) {
     // Only a listed model is used. Ollama would take a name that ends in "cloud" to its own servers unasked.
-    const listed = (await tags(http, call)).map((tag) => ({
-      ...tag,
-      id: tag.name,
-      aliases: [tag.name.replace(/:latest$/, "")],
-    }));
-    const { name: model, remote_host } = choose(listed, wanted.model);
+    const { id: model, forwardsTo } = choose(await tags(http, call), wanted.model);
     // Only the verbose answer has the vocabulary.
     const { parameters, capabilities, model_info } = await http.json(
       "/api/show",
@@ -53,11 +48,17 @@ export const ollama: Dialect = {
     const configured = Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1] ?? DEFAULT_CONTEXT);
     const context = shorter(wanted.context ?? configured, trained)!;
     const spellings = new Map(Object.keys(unnamed).map((marker) => [marker, spell(marker)]));
-    const forwardsTo = remote_host && (URL.parse(remote_host)?.host ?? remote_host);
     return new OllamaModel(http, { model, context, format, spellings, forwardsTo });
   },
 };
 
-async function tags(http: Http, call: Call): Promise<z.infer<typeof Tags>["models"]> {
-  return (await http.json("/api/tags", undefined, Tags, call)).models;
+export type Tag = Pick<Card, "id" | "aliases"> & Pick<Backend, "forwardsTo">;
+
+/** Ollama's own list, which alone tells a cloud model from one that runs there. */
+export async function tags(http: Http, call: Call): Promise<Tag[]> {
+  return (await http.json("/api/tags", undefined, Tags, call)).models.map(({ name, remote_host }) => ({
+    id: name,
+    aliases: [name.replace(/:latest$/, "")],
+    forwardsTo: remote_host && (URL.parse(remote_host)?.host ?? remote_host),
+  }));
 }
