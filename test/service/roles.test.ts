@@ -73,7 +73,17 @@ test("a server's name survives the settings, whatever its model is called", asyn
     fc.property(choice, (it) => void expect(parseServerName(serverName(it))).toEqual(it)),
     { seed: 1 },
   );
-  expect(["acme/tiny:Q8_0", "ollama:mistral:7b", "C:\\a.gguf", "/a/b://c"].filter(isServerName)).toEqual([]);
-  expect(() => parseServerName("http://localhost:8080")).toThrow(/lacks its protocol.*one of openai/);
+  expect(
+    ["acme/tiny:Q8_0", "ollama:mistral:7b", "C:\\a.gguf", "/a/b://c", "mistral+lora.gguf"].filter(isServerName),
+  ).toEqual([]);
+  expect(() => parseServerName("http://localhost:8080")).toThrow(/no known protocol.*one of openai/);
   expect(() => parseServerName("openai+http://me:secret@host")).toThrow(/^(?!.*secret).*set a key instead/);
 });
+
+test.each(["llama-server+http://me:secret@host", "openai +http://me:secret@host", "openai+me:secret@host:8000#a"])(
+  "the mistyped %s is not taken for a local model, whose name errors and the log repeat",
+  (name) => {
+    expect(isServerName(name)).toBe(true);
+    expect(() => parseServerName(name)).toThrow(/^(?!.*secret).*(no known protocol|not an http or https URL)/);
+  },
+);

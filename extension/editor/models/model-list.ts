@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { ModelListing, Role, Survey } from "../../../engine/service/protocol.ts";
 import { briefPlan } from "../../providers/progress.ts";
 import { inWords, localChoice } from "../../providers/roles.ts";
+import { isServerName } from "../../providers/server-name.ts";
 import { readSettings, saveModel } from "../settings.ts";
 import type { ActiveModels } from "./active-models.ts";
 import { connectToServer } from "./connect.ts";
@@ -20,12 +21,17 @@ export async function pickModel(active: ActiveModels, survey: Survey, roles: rea
     await saveModel(roles, name);
     await active.refresh();
   };
-  const prompt = "owner/name, owner/name:Q8_0, or an absolute path";
+  const box: vscode.InputBoxOptions = {
+    prompt: "owner/name, owner/name:Q8_0, or an absolute path",
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      isServerName(text.trim()) ? 'That is an address. Give owner/name, or choose "A model on a server".' : undefined,
+  };
   const otherWays: Action[] = [
     {
       label: "$(edit) Another model…",
       description: "a Hugging Face repository, a GGUF file or a safetensors folder",
-      run: async () => use((await vscode.window.showInputBox({ prompt, ignoreFocusOut: true }))?.trim()),
+      run: async () => use((await vscode.window.showInputBox(box))?.trim()),
     },
     { label: "$(server) A model on a server…", run: () => connectToServer(active, roles) },
     { label: "$(wand) Automatic", description: "the best installed model", run: () => saveModel(roles, undefined) },
