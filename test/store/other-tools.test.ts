@@ -2,10 +2,14 @@ import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { chooseHardware } from "../../engine/service/hardware.ts";
+import { planFor } from "../../engine/service/planner.ts";
 import { survey, surveyOthers } from "../../engine/service/survey.ts";
+import { CATALOGUE } from "../../engine/store/catalogue.ts";
 import { typed } from "../../engine/store/gguf-writer.ts";
 import { ModelFile } from "../../engine/store/model-file.ts";
+import * as ollamaFolder from "../../engine/store/other-tools/ollama.ts";
 import { OtherTools } from "../../engine/store/other-tools/other-tools.ts";
+import { hubSource } from "../../engine/store/source.ts";
 import { Store } from "../../engine/store/store.ts";
 import { mockHub } from "../support/mock-hub.ts";
 import { putInHubCache, putInOllama } from "../support/other-tools.ts";
@@ -160,4 +164,15 @@ test("a split file in the Hugging Face cache works by its path too, although eac
   const path = putInHubCache(hubCache, "acme/big", SPLIT);
   await ModelFile.check(await store.locate(path));
   expect(await store.locate("acme/big:Q8_0")).toBe(path);
+});
+
+test("the picker's plans for all models search the folders once, however many models there are", async () => {
+  const { ollama, store, tools, names } = await setUp();
+  for (let tag = 0; tag < 20; tag++) putInOllama(ollama, `${LIBRARY}/own/${tag}`, { model: GGUF });
+  const held = await names();
+  const search = vi.spyOn(ollamaFolder, "ollamaModels");
+  for (const model of held) await planFor(store, { model, device: "cpu" });
+  expect(search).not.toHaveBeenCalled();
+  await Promise.all(CATALOGUE.map(({ name }) => tools.locate(hubSource(name), "cpu")));
+  expect(search).toHaveBeenCalledOnce();
 });

@@ -14,31 +14,39 @@ export type Found = HeldModel & { bytes: number };
 /** The GGUF files that Ollama, LM Studio and the Hugging Face cache hold, where a client's variables put them. */
 export class OtherTools {
   /** Every request locates its model, and must not search the folders again. */
-  private readonly located = new Map<string, string>();
+  private readonly copies = new Map<string, string>();
+  private lastFound = new Map<string, Found>();
+  /** The picker asks about every model at once, and they all wait for one search. */
+  private searching?: Promise<Found[]>;
 
   constructor(private readonly environment: Environment) {}
 
   /** Those of which every part is there. */
-  async list(): Promise<Found[]> {
+  list(): Promise<Found[]> {
+    return (this.searching ??= this.search().finally(() => (this.searching = undefined)));
+  }
+
+  async locate(source: HubSource | HeldSource, runner: Runner): Promise<string | undefined> {
+    const key = `${runner} ${source.name}`;
+    const known = source.kind === "held" ? this.lastFound.get(source.name)?.path : this.copies.get(key);
+    if (known !== undefined && (await stat(known).catch(() => undefined))) return known;
+
+    const all = await this.list();
+    if (source.kind === "held") return this.lastFound.get(source.name)?.path;
+    const copy = await copyOf(source, all, runner);
+    if (copy) this.copies.set(key, copy.path);
+    return copy?.path;
+  }
+
+  private async search(): Promise<Found[]> {
     const lists = [huggingFaceModels, lmStudioModels, ollamaModels].map((tool) => tool(this.environment));
     const byName = new Map<string, Found>();
     for (const model of (await Promise.all(lists)).flat()) {
       const size = await statParts(model.path).catch(() => undefined);
       if (size && !byName.has(model.name)) byName.set(model.name, { ...model, bytes: size.bytes });
     }
+    this.lastFound = byName;
     return [...byName.values()];
-  }
-
-  async locate(source: HubSource | HeldSource, runner: Runner): Promise<string | undefined> {
-    const key = `${runner} ${source.name}`;
-    const known = this.located.get(key);
-    if (known !== undefined && (await stat(known).catch(() => undefined))) return known;
-
-    const all = await this.list();
-    const found =
-      source.kind === "held" ? all.find(({ name }) => name === source.name) : await copyOf(source, all, runner);
-    if (found) this.located.set(key, found.path);
-    return found?.path;
   }
 }
 
