@@ -12,7 +12,13 @@ const PLAIN_CAUSES = new Map([
 /** An error that reads "`attempt`: cause. Remedy.", from a cause that is worded as a clause. */
 export function explain(attempt: string, error: unknown): Error {
   const { code = "", path, message } = error as NodeJS.ErrnoException;
-  const missing = code === "ENOENT" && path !== undefined && !attempt.includes(path);
-  const cause = missing ? `${path} is missing` : (PLAIN_CAUSES.get(code) ?? message);
+  const other = path !== undefined && !attempt.includes(path) ? path : undefined;
+  const cause = naming(code, other) ?? PLAIN_CAUSES.get(code) ?? message;
   return new Error(`${attempt}: ${cause.replace(/\.$/, "")}.`, { cause: error });
+}
+
+/** The causes that have to name their file, if it is an `other` one than was asked for. */
+function naming(code: string, other: string | undefined): string | undefined {
+  if (code === "EACCES") return `access to ${other ?? "it"} is denied. Check its owner and permissions`;
+  return code === "ENOENT" && other !== undefined ? `${other} is missing` : undefined;
 }

@@ -7,7 +7,7 @@ import type { OtherTools, Runner } from "./other-tools/other-tools.ts";
 import { hubSource, resolveSource, storeKey, type FolderSource, type HubSource, type Source } from "./source.ts";
 import { readModel, removeFolder, writeModel, type StoredModel } from "./stored-model.ts";
 
-const NOT_HELD = `no such file was found in that tool's folder. Choose one that "galerne models" lists`;
+const NOT_HELD = `no such file was found in that tool's folder, or only a part of it. Choose one that "galerne models" lists`;
 /** A lock that is held for longer than this is an installation's. */
 const LOCK_PATIENCE_MS = 2000;
 
