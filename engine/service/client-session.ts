@@ -13,7 +13,7 @@ import type { LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
 import { loadRequest, planFor } from "./planner.ts";
 import { CHAT, GENERATE, IDENTIFY, LOAD, OUTPUT, PART, PROGRESS, REFUSED, TOKENIZE } from "./protocol.ts";
-import { PLAN, PULL, REMOVE, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
+import { LOCATE, PLAN, PULL, REMOVE, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
 import { survey, surveyOthers } from "./survey.ts";
 
@@ -54,6 +54,7 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
       path: await store.install(model, { environment, signal, onProgress }, (await findHardware(device)).device),
     };
   });
+  on(LOCATE, ({ model }) => store.locate(model));
   on(REMOVE, ({ model }, { signal }) => store.remove(model, (path, remove) => host.without(path, signal, remove)));
   on(TOKENIZE, async ({ model, text }) => {
     const { vocabulary } = await ModelFile.open(await store.locate(model), model);

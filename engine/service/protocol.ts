@@ -150,6 +150,7 @@ export const IDENTIFY = new RequestType<NodeJS.ProcessEnv, { pid: number; execut
 export const SURVEY = new RequestType<{ device: DevicePreference }, Survey, void>("survey");
 export const SURVEY_OTHERS = new RequestType<{ device: DevicePreference }, ModelListing[], void>("surveyOthers");
 export const PULL = new RequestType<ModelChoice & { environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
+export const LOCATE = new RequestType<{ model: string }, string, void>("locate");
 export const REMOVE = new RequestType<{ model: string }, void, void>("remove");
 /** What loading would take, without loading. */
 export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");

@@ -12,7 +12,9 @@ export interface Settings {
 /** All are machine settings, so a workspace cannot set them. */
 export function readSettings(): Settings {
   const settings = vscode.workspace.getConfiguration("galerne");
-  const named = ROLES.map((role) => [role, settings.get(SETTINGS[role], "").trim() || undefined]);
+  // VS Code passes on whatever settings.json holds.
+  const nameIn = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
+  const named = ROLES.map((role) => [role, nameIn(settings.get(SETTINGS[role]))]);
   return { named: Object.fromEntries(named) as Named, device: settings.get("device", "auto") };
 }
 

@@ -54,6 +54,11 @@ export class LocalEngine {
     return this.request(protocol.PULL, { ...choice, environment: forEngine(environment) }, signal);
   }
 
+  /** The GGUF file of `model`. Rejects if that is not installed. */
+  locate(model: string): Promise<string> {
+    return this.request(protocol.LOCATE, { model });
+  }
+
   /** Waits until the model's running jobs have ended, in every window. */
   remove(model: string, signal?: AbortSignal): Promise<void> {
     return this.request(protocol.REMOVE, { model }, signal);

@@ -1,21 +1,52 @@
 // The editor's providers and status text, with the built engine and real weights but no window.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ActiveModels } from "../../extension/editor/models/active-models.ts";
+import { removeModel } from "../../extension/editor/models/choose-model.ts";
+import { connectToServer } from "../../extension/editor/models/connect.ts";
 import { ServerKeys } from "../../extension/editor/models/server-keys.ts";
 import { statusText } from "../../extension/editor/status-text.ts";
 import { KEY } from "../servers/support/client.ts";
+import { cloudOllama } from "../servers/support/cloud-ollama.ts";
 import { mistralApi } from "../servers/support/mistral-api.ts";
 import { asRemote } from "../servers/support/recorder.ts";
 import { standIn } from "../servers/support/stand-in.ts";
+import { mockHub } from "../support/mock-hub.ts";
 import { STARTER_GGUF } from "../support/models.ts";
 import { engineIn, folderWith } from "../support/sandbox.ts";
+import { writeTinyModel } from "../support/tiny-model.ts";
 
-const settings = vi.hoisted(() => new Map());
-vi.mock("vscode", () => ({
-  workspace: { getConfiguration: () => ({ get: (name, otherwise) => settings.get(name) ?? otherwise }) },
-  window: { showErrorMessage: async () => {} },
+const { settings, env, window } = vi.hoisted(() => ({
+  settings: new Map(),
+  env: {},
+  window: {
+    showErrorMessage: async () => {},
+    showWarningMessage: async (_message, _options, button) => button,
+    withProgress: (_, work) => work({}, { onCancellationRequested() {} }),
+  },
 }));
+vi.mock("vscode", () => ({
+  env,
+  window,
+  workspace: {
+    getConfiguration: () => ({
+      get: (name, otherwise) => (settings.has(name) ? settings.get(name) : otherwise),
+      update: (name, value) => (value === undefined ? settings.delete(name) : settings.set(name, value)),
+    }),
+  },
+  ConfigurationTarget: {},
+  ProgressLocation: {},
+}));
+
+/** Answers each list with the next of `labels`, and gives the items that were picked. */
+function picking(...labels) {
+  const picked = [];
+  window.showQuickPick = async (items) => {
+    picked.push(items.find(({ label }) => label === labels[picked.length]));
+    return picked.at(-1);
+  };
+  return picked;
+}
 
 async function windowWith(named) {
   settings.clear();
@@ -31,7 +62,7 @@ async function windowWith(named) {
     await models.provider(role).chat({ messages, maxTokens: 8 }, (part) => (text += part.text));
     return text;
   }
-  return { home, keys, ask, status: (more) => statusText({ state: models.state, ...more }) };
+  return { home, keys, models, ask, status: (more) => statusText({ state: models.state, ...more }) };
 }
 
 test("each role asks its own model, and the engine starts only for one that is on this machine", async () => {
@@ -68,4 +99,47 @@ test("the status names where a chat's code goes, whatever else it shows", async 
   for (const [label, situation] of Object.entries(situations)) {
     expect(status(situation)).toMatchObject({ label, destinations: new URL(asRemote(url)).host });
   }
+});
+
+test("the key for this machine's localhost does not go to a remote host's", async () => {
+  const { keys } = await windowWith({ model: "openai+https://gpu.example#a" });
+  const urls = ["http://localhost:8000", "https://gpu.example"];
+  for (const url of urls) await keys.save(url, KEY);
+  env.remoteName = "ssh-remote";
+  onTestFinished(() => void delete env.remoteName);
+  expect(await Promise.all(urls.map((url) => keys.get(url)))).toEqual([undefined, KEY]);
+});
+
+test("a local server's cloud model gets a role only once the user has seen where code goes", async () => {
+  const [{ url }, { models }] = [await cloudOllama(), await windowWith({})];
+  window.showInputBox = async () => url;
+  picking("Ollama", "big:cloud");
+  await connectToServer(models, ["completion"]);
+  expect(settings.get("model")).toBeUndefined();
+
+  const picked = picking("Ollama", "big:cloud", "For completion");
+  await connectToServer(models, ["completion"]);
+  expect(picked[2].description).toBe("code goes to cloud.example as you type");
+  expect(settings.get("model")).toBe(`ollama+${url}#big:cloud`);
+});
+
+test.each([
+  ["qwen2.5-coder-0.5b-instruct", ["chatModel"]],
+  ["Qwen/Qwen2.5-Coder-0.5B-Instruct-GGUF:Q2_K", ["model", "agentModel"]],
+])("removing %s empties the settings that name its file, and no others", async (name, kept) => {
+  const [repository, tiny] = ["Qwen/Qwen2.5-Coder-0.5B-Instruct-GGUF", readFileSync(await writeTinyModel())];
+  const hub = await mockHub({ [repository]: { "a-q8_0.gguf": tiny, "a-q2_k.gguf": tiny } });
+  const named = { model: "qwen2.5-coder-0.5b-instruct", chatModel: `${repository}:Q2_K`, agentModel: repository };
+  const { models } = await windowWith(named);
+  for (const model of Object.values(named)) {
+    await models.engine.pull({ model, device: "cpu" }, { HF_ENDPOINT: hub.endpoint });
+  }
+  picking(name);
+  await removeModel(models);
+  expect(Object.keys(named).filter((setting) => settings.has(setting))).toEqual(kept);
+});
+
+test("a setting that is not text counts as empty", async () => {
+  const { status } = await windowWith({ model: STARTER_GGUF, chatModel: null, agentModel: false });
+  expect(status().label).toBe("model.gguf · CPU");
 });

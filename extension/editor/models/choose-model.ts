@@ -1,8 +1,9 @@
 import prettyBytes from "pretty-bytes";
 import * as vscode from "vscode";
 import { ROLES, type ModelListing, type Role, type Survey } from "../../../engine/service/protocol.ts";
+import type { LocalEngine } from "../../providers/local-engine.ts";
 import { briefPlan, shortName } from "../../providers/progress.ts";
-import { inWords, listingOf, setUp } from "../../providers/roles.ts";
+import { inWords, setUp } from "../../providers/roles.ts";
 import { readSettings, saveModel } from "../settings.ts";
 import type { ActiveModels, RoleModel } from "./active-models.ts";
 import { connectToServer } from "./connect.ts";
@@ -53,8 +54,12 @@ export async function removeModel(active: ActiveModels): Promise<void> {
   await active.refresh({ withEngine: true });
   const { survey, models } = active.state;
   if (!survey) return;
-  const usesOf = (name: string): Role[] =>
-    ROLES.filter((role) => models[role] && listingOf(models[role].name, survey)?.name === name);
+  // A setting can spell a model in many ways, and one repository has many models, so the file decides.
+  const files = await Array.fromAsync(ROLES, (role) => fileOf(models[role], active.engine));
+  const usesOf = (name: string): Role[] => {
+    const { path } = survey.models.find((it) => it.name === name)!;
+    return ROLES.filter((role, index) => files[index] === path || models[role]?.name === name);
+  };
   const items = survey.models
     .filter(({ path, holder }) => path !== undefined && holder === undefined)
     .map(({ name, bytes }) => ({
@@ -72,6 +77,10 @@ export async function removeModel(active: ActiveModels): Promise<void> {
     await saveModel(usesOf(name), undefined);
   });
   await active.refresh();
+}
+
+async function fileOf(model: RoleModel | undefined, engine: LocalEngine): Promise<string | undefined> {
+  return model?.kind === "local" ? engine.locate(model.name).catch(() => undefined) : undefined;
 }
 
 function setUpAction(active: ActiveModels, survey: Survey): Action {

@@ -45,7 +45,10 @@ export async function connectToServer(active: ActiveModels, roles?: readonly Rol
   );
   const choice = picked && { ...place, model: picked.model };
   const served = choice && (await ask(active.keys, choice, (server, signal) => server.describe(signal)));
-  const chosenRoles = served && (roles ?? (await pickRoles(served.leavesTo)));
+  if (!served) return;
+  // Nothing so far has said that a server on this machine passes this model's prompts on.
+  const isUntold = served.leavesTo !== undefined && !leavesMachine(place.url);
+  const chosenRoles = roles && !isUntold ? roles : await pickRoles(roles ? [roles] : ROLE_SETS, served.leavesTo);
   if (!chosenRoles) return;
   await saveModel(chosenRoles, serverName(choice));
   await active.refresh();
@@ -95,8 +98,8 @@ async function ask<T>(
   }
 }
 
-async function pickRoles(leavesTo: string | undefined): Promise<readonly Role[] | undefined> {
-  const items = ROLE_SETS.map((roles) => ({
+async function pickRoles(sets: typeof ROLE_SETS, leavesTo: string | undefined): Promise<readonly Role[] | undefined> {
+  const items = sets.map((roles) => ({
     roles,
     label: `For ${inWords(roles)}`,
     description:

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import * as vscode from "vscode";
 import { leavesMachine } from "../../providers/servers/address.ts";
 import { inform } from "./notices.ts";
@@ -13,11 +14,11 @@ export class ServerKeys {
   }
 
   async get(url: string): Promise<string | undefined> {
-    return this.secrets.get(PREFIX + new URL(url).origin);
+    return this.secrets.get(secretName(url));
   }
 
   async save(url: string, key: string): Promise<void> {
-    await this.secrets.store(PREFIX + new URL(url).origin, key);
+    await this.secrets.store(secretName(url), key);
   }
 
   /** Asks for a key, without saving it. */
@@ -42,4 +43,10 @@ export class ServerKeys {
     await this.secrets.delete(PREFIX + origin);
     void inform(`Galerne has forgotten the key for ${origin}.`);
   }
+}
+
+/** Local and remote windows share their secrets, and each has its own `localhost`. */
+function secretName(url: string): string {
+  const machine = vscode.env.remoteName && !leavesMachine(url) ? ` on ${hostname()}` : "";
+  return PREFIX + new URL(url).origin + machine;
 }
