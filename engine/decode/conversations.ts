@@ -8,6 +8,8 @@ import type { Turn } from "./scheduler.ts";
 
 /** An agent's turns follow each other sooner, and should not each write the whole conversation. */
 const SAVE_DELAY_MS = 3000;
+/** A turn waits for a save that has begun, so the longer that takes, the longer the pause that it needs. */
+const SAVE_DELAY_MS_PER_TOKEN = 1;
 /** The fewest tokens that are saved, and that a restore must gain. */
 const WORTH_A_FILE = 64;
 /** Computing a token takes at least as long as reading this many from disk. */
@@ -25,7 +27,7 @@ export class Conversations {
     private readonly saved: SavedCaches,
   ) {}
 
-  /** Runs a conversation's turn. It waits for a save only if another conversation would be lost without one. */
+  /** Runs a conversation's turn. It starts a save only if another conversation would be lost without one. */
   around<T>(prompt: readonly number[], { maxTokens }: Job, work: () => Promise<T>): Promise<T> {
     return this.alone(async () => {
       clearTimeout(this.timer);
@@ -34,7 +36,8 @@ export class Conversations {
         for (const sequence of this.cache.endangeredBy(prompt, end)) await this.save(sequence);
         return await work();
       } finally {
-        this.timer = setTimeout(() => void this.saveAll(), SAVE_DELAY_MS).unref();
+        const delay = Math.max(SAVE_DELAY_MS, prompt.length * SAVE_DELAY_MS_PER_TOKEN);
+        this.timer = setTimeout(() => void this.saveAll(), delay).unref();
       }
     });
   }

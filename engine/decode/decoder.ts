@@ -32,7 +32,7 @@ export interface DecoderSetup {
 export class Decoder {
   private readonly scheduler: Scheduler;
   private readonly acceptance = new Acceptance();
-  private readonly cost = new BatchCost();
+  private readonly conversationCost = new BatchCost();
   private readonly cache: PrefixCache;
   private readonly conversations?: Conversations;
   private readonly table: TokenTable;
@@ -52,7 +52,7 @@ export class Decoder {
     this.conversations = saved && new Conversations(device, cache, saved);
     this.table = new TokenTable(tokenizer);
     this.indexes = Array.from({ length: sequences }, () => new PromptIndex(this.table));
-    this.awaited = { device, cache, now, cost: this.cost, chunk: new ChunkSize(AWAITED, device.maxBatch) };
+    this.awaited = { device, cache, now, cost: new BatchCost(), chunk: new ChunkSize(AWAITED, device.maxBatch) };
     this.ahead = { ...this.awaited, chunk: new ChunkSize(paceAhead(device), device.maxBatch) };
   }
 
@@ -98,10 +98,11 @@ export class Decoder {
     reusable: number,
     turn: Turn,
   ): Promise<Result> {
-    const { device, table, cost } = this;
+    const { device, table } = this;
+    const timed = this.timedFor(job);
     const shared = sharedLength(sequence.tokens, tokens);
     const cached = device.resumePoint(sequence.index, Math.min(shared, reusable));
-    const runner = new Runner(job.ahead ? this.ahead : this.awaited, sequence, job, turn);
+    const runner = new Runner(timed, sequence, job, turn);
     const usage = (): Usage => ({
       promptTokens: tokens.length,
       computedTokens: tokens.length - cached,
@@ -114,14 +115,22 @@ export class Decoder {
     // Also for a job that only fills the cache, so that the request which follows finds the prompt indexed.
     const drafter = this.drafterFor(job, sequence, held);
     const pending = await runner.prefill(tokens.slice(cached));
-    if (job.maxTokens <= 0) return runner.append(pending, "prompt").then(() => ({ finish: "limit", ...usage() }));
+    if (job.maxTokens <= 0) return runner.endPrompt(pending).then(() => ({ finish: "limit", ...usage() }));
 
     // The last token of the output is never run, so it needs no position.
     const room = Math.min(job.maxTokens, device.options.context - tokens.length + 1);
     const onOutput = (output: Output): void => job.onOutput(output, usage());
     const transcript = new Transcript(table, { ...job, onOutput }, owed.length, room);
     const constraint = Constraint.of(table, owed, job.names);
-    return { finish: await speculate({ table, runner, transcript, cost, drafter }, pending, constraint), ...usage() };
+    const finish = await speculate({ table, runner, transcript, cost: timed.cost, drafter }, pending, constraint);
+    return { finish, ...usage() };
+  }
+
+  private timedFor({ ahead, priority }: Job): TimedDevice {
+    if (ahead) return this.ahead;
+    if (priority === "interactive") return this.awaited;
+    // A token deep in a conversation costs many times more, so no other job's steps say how long these may be.
+    return { ...this.awaited, cost: this.conversationCost, chunk: new ChunkSize(AWAITED, this.device.maxBatch) };
   }
 
   private drafterFor(

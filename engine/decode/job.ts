@@ -8,6 +8,8 @@ export interface Job {
   priority: Priority;
   /** Whether nobody waits for it yet. It then takes short steps, and spares the prompt in use. */
   ahead?: boolean;
+  /** Where the next prompt is known to differ from this one. By default, that is near its end. */
+  divergesAt?: number;
   /** Whether the prompt may end in the middle of a token. */
   heal: boolean;
   /** Whether to stop after the first token that holds a line break. */

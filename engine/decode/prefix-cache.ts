@@ -27,6 +27,7 @@ export class PrefixCache {
   /** The least recently used comes first. */
   private readonly sequences: Sequence[];
   private inUse?: { sequence: Sequence; promptLength: number };
+  private latestConversation?: Sequence;
 
   constructor(private readonly device: Device) {
     const { sequences: length } = device.options;
@@ -40,19 +41,11 @@ export class PrefixCache {
 
   /** Takes a sequence that holds as much of the first `reusable` tokens of `prompt` as any does. Needs the job's turn. */
   async take(prompt: readonly number[], reusable: number, purpose: Purpose): Promise<Sequence> {
-    const matches = this.matches(prompt);
-    const match = this.choose(matches, prompt, purpose);
-    const { sequence } = match;
+    const sequence = await this.fill(prompt, reusable, purpose);
     if (purpose === "typing") this.inUse = { sequence, promptLength: prompt.length };
     else if (purpose === "other" && this.inUse?.sequence === sequence) this.inUse = undefined;
-
-    sequence.isBusy = true;
-    if (purpose !== "other" && this.device.forksByCopy) return sequence;
-
-    const resumable = (it: Match): number => this.device.resumePoint(it.sequence.index, Math.min(it.shared, reusable));
-    const source = matches.reduce((a, b) => (resumable(b) > resumable(a) ? b : a));
-    const [length, gain] = [resumable(source), resumable(source) - resumable(match)];
-    if (gain >= WORTH_A_FORK) await this.fork(source.sequence, sequence, length, gain);
+    if (purpose === "other") this.latestConversation = sequence;
+    else if (this.latestConversation === sequence) this.latestConversation = undefined;
     return sequence;
   }
 
@@ -89,6 +82,24 @@ export class PrefixCache {
     );
   }
 
+  /** Chooses a sequence and makes it busy. It becomes a fork of another, if that holds more of the prompt. */
+  private async fill(prompt: readonly number[], reusable: number, purpose: Purpose): Promise<Sequence> {
+    const matches = this.matches(prompt);
+    const match = this.choose(matches, prompt, purpose);
+    const { sequence } = match;
+    sequence.isBusy = true;
+    if (purpose !== "other" && this.device.forksByCopy) return sequence;
+
+    const resumable = (it: Match): number => this.device.resumePoint(it.sequence.index, Math.min(it.shared, reusable));
+    const best = matches.reduce((a, b) => (resumable(b) > resumable(a) ? b : a));
+    const [source, length, gain] = [best.sequence, resumable(best), resumable(best) - resumable(match)];
+    if (gain < WORTH_A_FORK || (await this.fork(source, sequence, length, gain))) return sequence;
+    if (purpose !== "other" || 2 * length < source.tokens.length) return sequence;
+    // With no room for a copy, computing all that again would evict the source anyway.
+    [sequence.isBusy, source.isBusy] = [false, true];
+    return source;
+  }
+
   private matches(prompt: readonly number[]): Match[] {
     return this.idle.map((sequence) => ({ sequence, shared: sharedLength(sequence.tokens, prompt) }));
   }
@@ -96,21 +107,30 @@ export class PrefixCache {
   private choose(matches: Match[], prompt: readonly number[], purpose: Purpose): Match {
     const allowed = matches.filter((match) => purpose !== "ahead" || this.lossInUse(match) <= EXPENDABLE);
     if (allowed.length === 0) throw new Error("No cache is free for working ahead. Try again when the chat has ended.");
-    const related = allowed.filter((match) => continues(match, prompt, purpose));
-    return related.length > 0 ? related.reduce((a, b) => (b.shared > a.shared ? b : a)) : allowed[0]!;
+    const spare = allowed.filter(({ sequence }) => purpose === "other" || !this.isDear(sequence));
+    const related = spare.filter((match) => continues(match, prompt, purpose));
+    return related.length > 0 ? related.reduce((a, b) => (b.shared > a.shared ? b : a)) : (spare[0] ?? allowed[0]!);
   }
 
-  private async fork(source: Sequence, target: Sequence, length: number, gain: number): Promise<void> {
+  /** Completions spare it if they can. A long conversation is slow to restore, and may be too large to save. */
+  private isDear(sequence: Sequence): boolean {
+    return sequence.isUnsaved || (sequence === this.latestConversation && sequence.tokens.length > SHORT_CONTEXT);
+  }
+
+  private async fork(source: Sequence, target: Sequence, length: number, gain: number): Promise<boolean> {
     source.isBusy = true;
     try {
-      if (await this.device.fork(source.index, target.index, length, gain))
-        target.tokens = source.tokens.slice(0, length);
+      const isForked = await this.device.fork(source.index, target.index, length, gain);
+      if (isForked) target.tokens = source.tokens.slice(0, length);
+      return isForked;
     } catch (error) {
       // The prompt can still be computed, though nothing that the target holds can be trusted.
       console.error(error);
       target.tokens = [];
+      return false;
+    } finally {
+      source.isBusy = false;
     }
-    source.isBusy = false;
   }
 
   private lossInUse({ sequence, shared }: Match): number {

@@ -38,14 +38,14 @@ export class Runner {
 
   /** Appends `tokens` in chunks, and gives the last one, which is not yet run. */
   async prefill(tokens: readonly number[]): Promise<readonly number[]> {
-    const { device, now } = this.timed;
+    const { now } = this.timed;
     const started = now();
     let [done, isSlow] = [0, false];
     for (let left = tokens.length; ; left = tokens.length - done) {
-      const splitsEnd = device.isRecurrent && left > 2 * VOLATILE;
-      if (left <= this.chunkSize && !splitsEnd) break;
-      const chunk = tokens.slice(done, done + Math.min(this.chunkSize, splitsEnd ? left - VOLATILE : left));
-      await this.append(chunk);
+      const size = Math.min(this.chunkSize, this.unbroken(left));
+      if (size === left) break;
+      const chunk = tokens.slice(done, done + size);
+      await this.append(chunk, this.promptMark(false));
       done += chunk.length;
       if ((isSlow ||= now() - started > PATIENCE_MS)) this.job.onProgress?.(done / tokens.length);
     }
@@ -53,15 +53,15 @@ export class Runner {
     return tokens.slice(done);
   }
 
-  async append(tokens: readonly number[], mark?: Mark): Promise<void> {
-    await this.run({ tokens, predictions: 0, mark });
-    this.sequence.tokens.push(...tokens);
+  /** Appends the last chunk of a prompt after which nothing is predicted. */
+  endPrompt(tokens: readonly number[]): Promise<void> {
+    return this.append(tokens, this.promptMark(true));
   }
 
   /** Appends `tokens`, and predicts after the last of them and after each token of `draft`. */
   async predict(tokens: readonly number[], draft: readonly number[], masks: Uint32Array[]): Promise<Prediction[]> {
     const sampling = { ...this.job.sampling, masks };
-    const mark = !this.hasPredicted ? "prompt" : draft.length > 0 ? "draft" : undefined;
+    const mark = this.promptMark(!this.hasPredicted) ?? (draft.length > 0 ? "draft" : undefined);
     this.hasPredicted = true;
     const step = { tokens: [...tokens, ...draft], predictions: draft.length + 1, sampling, mark } as const;
     const predictions = await this.run(step);
@@ -78,6 +78,24 @@ export class Runner {
   /** Keeps the next token of the last draft. The next step overwrites those that are not kept. */
   accept(token: number): void {
     this.sequence.tokens.push(token);
+  }
+
+  /** How many of the `left` tokens of a prompt come before the next position at which a step must start. */
+  private unbroken(left: number): number {
+    const untilMark = (this.job.divergesAt ?? 0) - this.sequence.tokens.length;
+    if (untilMark > 0) return Math.min(untilMark, left);
+    return this.timed.device.isRecurrent && left > 2 * VOLATILE ? left - VOLATILE : left;
+  }
+
+  /** For the next step. If the job starts beyond where it diverges, the mark that an earlier one left there stays. */
+  private promptMark(endsPrompt: boolean): Mark | undefined {
+    const { divergesAt } = this.job;
+    return (divergesAt === undefined ? endsPrompt : divergesAt === this.sequence.tokens.length) ? "prompt" : undefined;
+  }
+
+  private async append(tokens: readonly number[], mark?: Mark): Promise<void> {
+    await this.run({ tokens, predictions: 0, mark });
+    this.sequence.tokens.push(...tokens);
   }
 
   private run(step: Omit<Step, "sequence" | "position">): Promise<Prediction[]> {

@@ -24,7 +24,8 @@ export async function generate(
 
   const result = await decoder.generate({
     prompt: tokens,
-    maxTokens,
+    // The last token of the output takes no position.
+    maxTokens: isHole ? Math.min(maxTokens, Math.max(1, context - tokens.length + 1)) : maxTokens,
     oneLine,
     sampling,
     names,

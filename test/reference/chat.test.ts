@@ -185,10 +185,12 @@ describe.each(["v3", "v13-tekken", "qwen"])("a %s model that calls a tool", (nam
     });
 
   function model(script = {}) {
-    const { decoder, steps } = scriptedModel(tokenizer, { prefer: reciting(known()), ...script });
+    const { decoder, device, steps } = scriptedModel(tokenizer, { prefer: reciting(known()), ...script });
     const parts = [];
     const ask = (request = {}, signal = new AbortController().signal) =>
-      chat({ tokenizer, decoder }, { ...asking, maxTokens: 200, ...request }, signal, (part) => parts.push(part));
+      chat({ tokenizer, decoder, device }, { ...asking, maxTokens: 200, ...request }, signal, (part) =>
+        parts.push(part),
+      );
     return { ask, steps, said: () => messageOf(parts) };
   }
 

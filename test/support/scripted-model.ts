@@ -68,7 +68,7 @@ export function scriptedModel(tokenizer: Tokenizer, script: Script = {}) {
     );
     return { ...result, outputs, text: outputs.map(({ text }) => text).join(""), cost: (clock - started) / stepMs };
   }
-  return { request, steps, format, decoder };
+  return { request, steps, format, decoder, device };
 }
 
 /** A model that knows one text by heart, in its natural tokens, and ends the text anywhere else. */
