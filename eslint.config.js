@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 const SHARED = ["engine/service/protocol.ts", "engine/explain.ts"];
 const FEATURES = ["extension/completion/", "extension/context/"];
 const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", ...SHARED];
-const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/text/"];
+const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/scratch.ts", "engine/text/"];
 
 /** What each part may import besides itself. A file belongs to the first part that its path starts with. */
 const MAY_IMPORT = {
@@ -31,6 +31,7 @@ const MAY_IMPORT = {
   "engine/device.ts": ["kernels/"],
   "engine/environment.ts": [],
   "engine/explain.ts": [],
+  "engine/scratch.ts": [],
   "kernels/": [],
 };
 

@@ -11,6 +11,8 @@ export interface DeviceOptions {
   capacity?: number;
   /** `f16` by default. */
   cacheType?: CacheType;
+  /** Where a cache passes through a file. By default the system's temporary folder, which is often in memory. */
+  scratchFolder?: string;
 }
 
 /** The positions that are set aside for each sequence, which is more than a completion uses. */

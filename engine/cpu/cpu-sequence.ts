@@ -1,8 +1,7 @@
-import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { LlamaContext, LlamaModel } from "node-llama-cpp";
 import { SHORT_CONTEXT, type DeviceOptions, type Mark, type Step } from "../device.ts";
+import { scratchFile } from "../scratch.ts";
 import { addonCheckpoint, addonContext, type AddonCheckpoint, type AddonContext } from "./addon.ts";
 
 export const MAX_BATCH = 512;
@@ -80,10 +79,11 @@ export class CpuSequence {
     if (marked) return this.empty(this.size).then(() => this.load(marked, length));
 
     // The addon's checkpoints leave keys and values out, so only a file takes them from one context to another.
-    await using folder = await mkdtempDisposable(join(tmpdir(), "galerne-"));
-    const [path, whole] = [join(folder.path, "sequence"), source.length];
+    const { scratchFolder = tmpdir() } = this.options;
+    await using file = await scratchFile(scratchFolder);
+    const [path, whole] = [file.path, source.length];
     await source.save(whole, path).catch((error: Error) => {
-      throw new Error(`Cannot move a cache through ${folder.path}. Free some space there.`, { cause: error });
+      throw new Error(`Cannot move a cache through ${scratchFolder}. Free some space there.`, { cause: error });
     });
     await this.restore(whole, path, end);
     await this.cutBack(length);

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
-import { join } from "node:path";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
+import { cacheFolders } from "../scratch.ts";
 import { ModelFile } from "../store/model-file.ts";
 import { OtherTools } from "../store/other-tools/other-tools.ts";
 import { Store } from "../store/store.ts";
@@ -29,7 +29,6 @@ interface Call {
 export function serve(socket: Socket, home: string, host: ModelHost): void {
   let otherTools = new OtherTools({});
   let store = new Store(home, otherTools);
-  const cacheFolder = join(home, "conversations");
   const connection = createMessageConnection(socket, socket);
   const gone = new AbortController();
   connection.onClose(() => gone.abort());
@@ -38,7 +37,7 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
 
   async function withModel<T>(choice: ModelChoice, call: Call, job: (model: LoadedModel) => Promise<T>): Promise<T> {
     const onProgress = (fraction: number): void => call.report({ stage: "load", model: choice.model, fraction });
-    return host.use({ ...(await loadRequest(store, choice)), cacheFolder }, call.signal, onProgress, job);
+    return host.use({ ...(await loadRequest(store, choice)), ...cacheFolders(home) }, call.signal, onProgress, job);
   }
 
   connection.onRequest(IDENTIFY, (environment) => {

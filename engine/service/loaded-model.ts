@@ -21,6 +21,7 @@ export interface LoadRequest extends PlanRequest {
   hardware: Hardware;
   /** Where conversations' caches are saved, if anywhere. */
   cacheFolder?: string;
+  scratchFolder?: string;
 }
 
 export interface LoadedModel {
@@ -52,10 +53,11 @@ export async function prepareLoad(request: LoadRequest, scheduler?: Scheduler): 
   async function load(onProgress: (fraction: number) => void): Promise<LoadedModel> {
     console.log(`Loading ${request.name} on the ${kind}: ${plan.summary}`);
     const saved = await savedCaches(file, request, plan);
+    const options = { ...plan, scratchFolder: request.scratchFolder };
     // Imported late, since loading llama.cpp's bindings takes a third of a second.
     const device = await (kind === "gpu"
-      ? GpuDevice.load(await openGpu(), file, plan, onProgress)
-      : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, plan, onProgress));
+      ? GpuDevice.load(await openGpu(), file, options, onProgress)
+      : (await import("../cpu/cpu-device.ts")).CpuDevice.load(file.path, options, onProgress));
     const tokenizer = new Tokenizer(file.vocabulary);
     const format = infillFormat(tokenizer, isCodestral(file.config));
     const decoder = new Decoder(device, tokenizer, { scheduler, saved });

@@ -1,6 +1,7 @@
 // The engine process. Its arguments are Galerne's home folder and the address to listen on.
 import { basename, join } from "node:path";
 import { explain } from "../explain.ts";
+import { cacheFolders, removeAbandoned } from "../scratch.ts";
 import { withLock } from "../store/lock.ts";
 import { serve } from "./client-session.ts";
 import { listen } from "./listen.ts";
@@ -20,6 +21,8 @@ function exit(): never {
 function report(message: StartReport, then: () => void = () => {}): void {
   process.send!(message, then);
 }
+
+for (const folder of Object.values(cacheFolders(home))) await removeAbandoned(folder).catch(console.error);
 
 try {
   // Windows that open together each start an engine, and only one may stay.

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CpuDevice } from "../../engine/cpu/cpu-device.ts";
 import { Decoder } from "../../engine/decode/decoder.ts";
@@ -21,12 +23,14 @@ async function load(options, setup = {}) {
 }
 
 test.each(["f16", "q8"])("a cache in %s starts short, and grows with what it holds", async (cacheType) => {
-  const { decoder, sizes } = await load({ cacheType });
+  const scratchFolder = join(folderWith(), "scratch");
+  const { decoder, sizes } = await load({ cacheType, scratchFolder });
   await generate(decoder, LONG.slice(0, 4000));
   expect(sizes()).toEqual([4096, 4096]);
   const grown = await generate(decoder, LONG);
   expect(sizes()).toEqual([8192, 4096]);
   expect(grown.computedTokens).toBe(200);
+  expect(readdirSync(scratchFolder)).toEqual([]);
 
   // The context is large by now, so this time nothing is moved.
   await generate(decoder, LONG.slice(0, 2500).concat(300));

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { STARTER_GGUF } from "../support/models.ts";
-import { engineIn, folderWith, isRunning } from "../support/sandbox.ts";
+import { engineIn, folderWith, isRunning, writeFiles } from "../support/sandbox.ts";
 import { hole } from "../support/scripted-model.ts";
 
 const CHOICE = { model: STARTER_GGUF, device: "cpu" };
@@ -40,4 +40,18 @@ test("a long prompt shows progress and lets a completion through, and its next t
   const second = await chat(engineIn(home), next);
   expect(first.computedTokens).toBeGreaterThan(1500);
   expect(second.computedTokens).toBeLessThan(25);
+});
+
+test("an engine removes the files that a killed one was writing, and not those of a running one", async () => {
+  const home = folderWith();
+  const first = engineIn(home);
+  const { pid } = await first.identify();
+  first.dispose();
+  process.kill(pid, "SIGKILL");
+  await vi.waitUntil(() => !isRunning(pid), { timeout: 60_000 });
+  const [abandoned, inUse] = [`${pid}-a.partial`, `${process.pid}-b.partial`];
+  for (const folder of ["conversations", "scratch"]) writeFiles(join(home, folder), { [abandoned]: "", [inUse]: "" });
+
+  await engineIn(home).identify();
+  for (const folder of ["conversations", "scratch"]) expect(readdirSync(join(home, folder))).toEqual([inUse]);
 });

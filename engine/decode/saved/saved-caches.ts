@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, stat, statfs, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, stat, statfs, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { explain } from "../../explain.ts";
+import { scratchFile } from "../../scratch.ts";
 import { sharedLength } from "../prefix-cache.ts";
 import { ownerOf, readContents, seal, verify, type Contents } from "./cache-file.ts";
 
@@ -62,15 +63,11 @@ export class SavedCaches {
     const { length } = contents.tokens;
     await this.makeRoom(this.options.bytesFor(length) + 4 * length, new Set(earlier.map(({ path }) => path)));
 
-    const stem = join(this.options.folder, `${this.prefix}-${randomUUID()}`);
-    try {
-      await writeFile(`${stem}.partial`, "", { mode: 0o600 });
-      await write(`${stem}.partial`);
-      await seal(`${stem}.partial`, this.owner, contents);
-      await rename(`${stem}.partial`, `${stem}.cache`);
-    } finally {
-      await rm(`${stem}.partial`, { force: true });
-    }
+    const { folder } = this.options;
+    await using partial = await scratchFile(folder);
+    await write(partial.path);
+    await seal(partial.path, this.owner, contents);
+    await rename(partial.path, join(folder, `${this.prefix}-${randomUUID()}.cache`));
     for (const { path } of earlier) await rm(path, { force: true });
   }
 
