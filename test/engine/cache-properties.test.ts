@@ -14,6 +14,9 @@ const RUNS = Number(process.env.PROPERTY_RUNS ?? 2);
 const SMALL = { width: 32, feedForward: 32, heads: 2, kvHeads: 1 };
 /** Four pages to a slab, so that sequences are spread over several. */
 const onSlabs = async (file, options) => (await loadOnGpu(file, options, { maxBindingBytes: 8192 })).device;
+/** The number of threads follows the machine's load, and moves llama.cpp's odds by as much as these tests allow. */
+const onOneThread = async (file, options) =>
+  Object.assign(await DEVICES.CPU(file, options), { threads: { at: () => 1 } });
 
 /** A request whose prompt is an earlier text, cut and then appended to. */
 const request = fc.record({
@@ -30,8 +33,12 @@ const request = fc.record({
 /** The same tokens with the same odds, up to a tie, after which the two texts have nothing in common. */
 function expectSameAnswer(actual, expected) {
   for (const [i, { id, probability, runnerUp }] of expected.entries()) {
-    expect(Math.abs(Math.log(actual[i].probability / probability))).toBeLessThan(0.03);
-    if (actual[i].id !== id) return expect(runnerUp.probability / probability).toBeGreaterThan(0.97);
+    // The other side of a tie may be the end of the text.
+    if (actual[i]) expect(Math.abs(Math.log(actual[i].probability / probability))).toBeLessThan(0.03);
+    if (actual[i]?.id === id) continue;
+    // Part of a character is never reported as a runner-up, so perhaps only one of the two shows the tie.
+    const second = runnerUp ?? actual[i].runnerUp;
+    return second && expect(second.probability / probability).toBeGreaterThan(0.97);
   }
 }
 
@@ -39,9 +46,9 @@ test.each([
   ["attention on WebGPU", onSlabs, SMALL, { capacity: 768 }],
   ["a window on WebGPU", onSlabs, { ...SMALL, window: 40 }, { capacity: 768 }],
   ["an 8-bit cache on WebGPU", onSlabs, SMALL, { capacity: 768, cacheType: "q8" }],
-  ["attention on the CPU", DEVICES.CPU, SMALL, {}],
+  ["attention on the CPU", onOneThread, SMALL, {}],
   ["a recurrent state on WebGPU", DEVICES.WebGPU, TINY_MAMBA, {}],
-  ["a recurrent state on the CPU", DEVICES.CPU, TINY_MAMBA, {}],
+  ["a recurrent state on the CPU", onOneThread, TINY_MAMBA, {}],
 ])("appends, cuts, forks, evictions, cancels and restores change no answer: %s", async (_, load, config, options) => {
   const file = await ModelFile.open(await writeTinyModel({ config }));
   const tokenizer = new Tokenizer(file.vocabulary);
@@ -102,7 +109,7 @@ test.each([
     await Promise.all(running);
     await decoder.flush();
   });
-  await fc.assert(property, { seed: 5, numRuns: load === DEVICES.CPU ? 3 * RUNS : RUNS, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: load === onOneThread ? 3 * RUNS : RUNS, endOnFailure: true });
   // There, only an answer far longer than these leads to a fork, which has a test of its own.
   const forks = real.isRecurrent && real.forksByCopy ? [] : ["fork"];
   expect([...seen]).toEqual(expect.arrayContaining(["cancel", "draft", "restore", ...forks]));
