@@ -1,4 +1,4 @@
-import { BUDGETS, type Budget } from "../../../extension/completion/budget.ts";
+import type { Budget } from "../../../extension/completion/budget.ts";
 import { Completer, type CompleterOptions } from "../../../extension/completion/completer.ts";
 import type { Cursor } from "../../../extension/completion/cursor.ts";
 import { SOURCES } from "../../../extension/context/context.ts";
@@ -13,7 +13,6 @@ export type Variants = Record<string, CompleterOptions & { budget?: Budget }>;
 export const ABLATIONS: Variants = {
   "galerne, no steering": { off: ["steering"] },
   "galerne, no silence": { off: ["silence"] },
-  "galerne, a GPU's budget": { budget: BUDGETS.gpu },
   "galerne, no context": { without: [...SOURCES] },
   ...Object.fromEntries(
     SOURCES.filter((source) => source !== "server").map((source) => [

@@ -44,7 +44,10 @@ export async function runAccuracy(folders: string[], options: AccuracyOptions): 
     );
   }
   if (options.arms.includes("galerne")) {
-    const variants = { galerne: { budget: options.budget && BUDGETS[options.budget] }, ...(options.ablate && ABLATIONS) };
+    const variants = {
+      galerne: { budget: options.budget && BUDGETS[options.budget] },
+      ...(options.ablate && ABLATIONS),
+    };
     let root: string | undefined;
     await withGalerne(options, (galerne) =>
       withProgress("galerne", trials, async (trial) => {
