@@ -43,9 +43,12 @@ test("the weights of experts that no token picks take no part", async () => {
 
 test("one token launches workgroups for two experts, and a prefill takes no more dispatches than it", async () => {
   await using loaded = await load();
+  const step = (length: number) => ({ sequence: 0, position: 0, tokens: randomPrompt(1, length), predictions: 0 });
+  // Only a run reserves the cache's pages.
+  await loaded.device.run(step(100));
   const dispatches = (length: number) =>
     loaded.device
-      .prepare({ sequence: 0, position: 0, tokens: randomPrompt(1, length), predictions: 0 })
+      .prepare(step(length))
       .filter(({ kernel }) => /^(gate-up|down)/.test(kernel.name))
       .map(({ kernel, grid }) => [kernel.name, grid[2]]);
   expect(dispatches(1)).toEqual([
