@@ -28,7 +28,7 @@ const PAUSE_MS = 200;
 /** A server that was restarted with another model has been unused for at least this long. */
 const RESTART_MS = 1000;
 
-export interface ServedModel extends Pick<Backend, "model" | "context" | "format" | "isMetered" | "steers"> {
+export interface ServedModel extends Pick<Backend, "model" | "context" | "format" | "isMetered"> {
   /** The host that code goes to, if it leaves this machine. A local Ollama passes its cloud models' requests on. */
   leavesTo?: string;
 }
@@ -62,9 +62,9 @@ export class Server implements Provider, ChatProvider, Disposable {
   /** Sends no code, and may be called for each keystroke. Rejects with the cause if the server or the model cannot be used. */
   describe(signal?: AbortSignal): Promise<ServedModel> {
     return this.paced("typing", signal, async (signal) => {
-      const { model, context, format, isMetered, steers, forwardsTo } = await this.backend(signal);
+      const { model, context, format, isMetered, forwardsTo } = await this.backend(signal);
       const leavesTo = forwardsTo ?? (this.http.leavesMachine ? this.http.host : undefined);
-      return { model, context, format, isMetered, steers, leavesTo };
+      return { model, context, format, isMetered, leavesTo };
     });
   }
 
