@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import typescript from "typescript-eslint";
 
 const SHARED = ["engine/service/protocol.ts", "engine/explain.ts"];
-const FEATURES = ["extension/completion/", "extension/context/"];
+const FEATURES = ["extension/chat/", "extension/completion/", "extension/context/", "extension/refactor/"];
 const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", ...SHARED];
 const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/scratch.ts", "engine/text/"];
 
@@ -11,6 +11,8 @@ const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/scratch.ts", "e
 const MAY_IMPORT = {
   "extension/editor/": [...FEATURES, ...BELOW_FEATURES, "vscode"],
   "extension/cli/": [...FEATURES, ...BELOW_FEATURES, "package.json"],
+  "extension/chat/": ["extension/context/", "extension/refactor/", ...BELOW_FEATURES],
+  "extension/refactor/": ["extension/context/", ...BELOW_FEATURES],
   "extension/completion/": ["extension/context/", ...BELOW_FEATURES],
   "extension/context/": BELOW_FEATURES,
   "extension/providers/servers/": [

@@ -99,6 +99,8 @@ export class LocalEngine {
         signal?.throwIfAborted();
         return reply;
       },
+      contextSize: async () => (await this.load(choice)).context,
+      countTokens: async (text) => (await this.tokenize(choice.model, text)).length,
     };
   }
 

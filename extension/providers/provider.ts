@@ -11,4 +11,8 @@ export interface Provider {
 /** Where replies come from. */
 export interface ChatProvider {
   chat(request: ChatRequest, onPart: (part: ReplyPart) => void, signal?: AbortSignal): Promise<Reply>;
+  /** The most tokens in a prompt and its reply. Infinity if a server does not tell. */
+  contextSize(): Promise<number>;
+  /** Exact on this machine, and on the high side for a server. */
+  countTokens(text: string): Promise<number>;
 }

@@ -80,6 +80,8 @@ export class ActiveModels implements vscode.Disposable {
       generate: (request, onOutput, signal) =>
         this.use(role, !request.ahead, (provider) => provider.generate(request, onOutput, signal)),
       chat: (request, onPart, signal) => this.use(role, true, (provider) => provider.chat(request, onPart, signal)),
+      contextSize: () => this.use(role, true, (provider) => provider.contextSize()),
+      countTokens: (text) => this.use(role, false, (provider) => provider.countTokens(text)),
     };
   }
 

@@ -27,6 +27,8 @@ const PATIENCE = {
 const PAUSE_MS = 200;
 /** A server that was restarted with another model has been unused for at least this long. */
 const RESTART_MS = 1000;
+/** Code has nearer four. */
+const BYTES_PER_TOKEN = 3;
 
 export interface ServedModel extends Pick<Backend, "model" | "context" | "format" | "isMetered"> {
   /** The host that code goes to, if it leaves this machine. A local Ollama passes its cloud models' requests on. */
@@ -81,6 +83,14 @@ export class Server implements Provider, ChatProvider, Disposable {
 
   chat(request: ChatRequest, onPart: (part: ReplyPart) => void, signal?: AbortSignal): Promise<Reply> {
     return this.stream("asked", signal, onPart, (backend, show, call) => reply(backend, request, show, call));
+  }
+
+  async contextSize(): Promise<number> {
+    return (await this.describe()).context ?? Infinity;
+  }
+
+  countTokens(text: string): Promise<number> {
+    return Promise.resolve(Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN));
   }
 
   /** Closes every request. */
