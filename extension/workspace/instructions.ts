@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { partsBelow } from "./ignore-rules.ts";
+import { isInside } from "./paths.ts";
+import type { Workspace } from "./workspace.ts";
+
+const FILE = "AGENTS.md";
+/** About 4,000 tokens. */
+const MOST_CHARACTERS = 16_000;
+
+/** What a repository asks of the assistants that work in it. */
+export interface Instructions {
+  /** Ready for a prompt, each file under a heading. Empty if there are none. */
+  text: string;
+  /** The files that `text` comes from. */
+  names: string[];
+  /** What was left out, and why. */
+  notice?: string;
+}
+
+export interface InstructionOptions {
+  /** The file being worked on. Its instructions are those of the folders that hold it, and not of every root. */
+  near?: string;
+  /** For all of the files together, without their headings. */
+  mostCharacters?: number;
+}
+
+/** The workspace's AGENTS.md files, the outermost first. One that cannot be read is named in the notice. */
+export async function readInstructions(workspace: Workspace, options: InstructionOptions = {}): Promise<Instructions> {
+  const notices: string[] = [];
+  const found: { name: string; text: string }[] = [];
+  for (const path of candidates(workspace.roots, options.near)) {
+    const name = workspace.nameOf(path);
+    const text = await workspace.read(path).catch((error: Error) => void notices.push(error.message));
+    if (text?.trim()) found.push({ name, text: text.trim() });
+  }
+
+  // The shortest take their share first, and leave what they do not need to the others.
+  let room = Math.min(options.mostCharacters ?? Infinity, MOST_CHARACTERS);
+  for (const [index, file] of found.toSorted((a, b) => a.text.length - b.text.length).entries()) {
+    const share = Math.floor(room / (found.length - index));
+    if (file.text.length > share) notices.push(`${file.name} is too long, so only its start was sent.`);
+    file.text = startOf(file.text, share);
+    room -= file.text.length;
+  }
+  return {
+    text: found.map(({ name, text }) => `Instructions from the repository's ${name}:\n\n${text}`).join("\n\n"),
+    names: found.map(({ name }) => name),
+    ...(notices.length > 0 && { notice: notices.join(" ") }),
+  };
+}
+
+function candidates(roots: readonly string[], near: string | undefined): string[] {
+  if (near === undefined) return roots.map((root) => join(root, FILE));
+  const root = roots.filter((root) => isInside(root, near)).sort((a, b) => b.length - a.length)[0];
+  if (root === undefined) return [];
+  const parts = partsBelow(root, near);
+  return parts.map((_, depth) => join(root, ...parts.slice(0, depth), FILE));
+}
+
+/** Whole lines where there are any, and never half a character. */
+function startOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const lineEnd = text.lastIndexOf("\n", length);
+  return lineEnd > length / 2 ? text.slice(0, lineEnd) : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
+}
