@@ -26,7 +26,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/reference/**"], env: OWN_USER },
+        test: {
+          name: "product",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/reference/**"],
+          env: OWN_USER,
+          globalSetup: "test/support/run-folder.ts",
+        },
       },
       { extends: true, test: { name: "reference", include: ["test/reference/*.test.ts"] } },
       { extends: true, test: { name: "editor-bench", include: ["test/editor/*.bench.ts"] } },

@@ -17,6 +17,7 @@ const QUIET = {
   "typescript.disableAutomaticTypeAcquisition": true,
 };
 const OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"];
+const VIEWPORT = { width: 1100, height: 560 };
 const SERVER_FLAGS = ["telemetry", "update-check", "proxy", "workspace-trust"].map((name) => `--disable-${name}`);
 
 export const EDITOR_NODE = join(process.env.TEST_CODE_SERVER, "bin/node");
@@ -34,7 +35,7 @@ export function installExtension(folder, extensions, vsix) {
 }
 
 /** A real VS Code server that keeps its data in `folder`, and a browser page for it. */
-export async function startCodeServer({ folder, extensions, settings = {}, env = {} }) {
+export async function startCodeServer({ folder, extensions, settings = {}, env = {}, viewport = VIEWPORT }) {
   // A remote window reads machine settings, such as Galerne's, from a file of their own.
   for (const scope of ["User", "Machine"]) {
     mkdirSync(join(folder, scope), { recursive: true });
@@ -59,7 +60,7 @@ export async function startCodeServer({ folder, extensions, settings = {}, env =
     env: { ...process.env, LD_LIBRARY_PATH: "" },
   };
   const browser = await chromium.launch(launch);
-  const page = await browser.newPage({ viewport: { width: 1100, height: 560 } });
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(90_000);
   return {
     page,

@@ -1,8 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { hostname, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { packageExtension, VSIX } from "../../scripts/package.ts";
+import { readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { CATALOGUE } from "../../engine/store/catalogue.ts";
 import { KEY } from "../servers/support/client.ts";
 import { mistralApi } from "../servers/support/mistral-api.ts";
@@ -11,82 +10,23 @@ import { standIn } from "../servers/support/stand-in.ts";
 import { mockHub } from "../support/mock-hub.ts";
 import { STARTER_GGUF } from "../support/models.ts";
 import { putInOllama } from "../support/other-tools.ts";
-import { folderWith, galerne } from "../support/sandbox.ts";
+import { folderWith } from "../support/sandbox.ts";
 import { writeTinyModel } from "../support/tiny-model.ts";
-import { EDITOR_NODE, installExtension, startCodeServer } from "./code-server.ts";
+import { EDITOR_NODE } from "./code-server.ts";
+import { openEditor } from "./installed-editor.ts";
 
 const SOURCE = "def fibonacci(n):\n    if n < 2:\n        return n\n    ";
 const COMPLETED = /\n {4}return fibonacci\(n ?- ?1\) \+ fibonacci\(n ?- ?2\)$/;
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "galerne-")));
-const extensions = join(scratch, "extensions");
-const installed = (path) =>
-  join(
-    extensions,
-    readdirSync(extensions).find((name) => name.startsWith("galerne")),
-    path,
-  );
+const openSource = (settings, env, files) => openEditor({ files: { "fibonacci.py": SOURCE, ...files }, settings, env });
 
-beforeAll(async () => {
-  await packageExtension();
-  installExtension(scratch, extensions, resolve(VSIX));
-});
-afterAll(() => rmSync(scratch, { recursive: true }));
-
-/** VS Code with the packaged extension installed, showing SOURCE. */
-async function openEditor(settings, env = {}, files = {}) {
-  const [workspace, folder] = [folderWith({ "fibonacci.py": SOURCE, ...files }), folderWith()];
-  const file = join(workspace, "fibonacci.py");
-  env = { GALERNE_HOME: join(folder, "home"), ...env };
-  const editor = await startCodeServer({ folder, extensions, settings, env });
-  onTestFinished(() => editor.close());
-  const { page } = editor;
-  const reload = () => editor.open(workspace, { openFile: file });
-  await reload();
-  const screenshot = (name) => page.screenshot({ path: `.cache/screenshots/${name}.png`, animations: "disabled" });
-  const row = (text) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
-  const choose = async (text) => {
-    await row(text).click();
-    // A row under the pointer gets a tooltip, which would cover the next list.
-    await page.mouse.move(100, 300);
-  };
-  const input = page.locator(".quick-input-box input");
-  return {
-    page,
-    row,
-    choose,
-    settings: () => JSON.parse(readFileSync(join(folder, "Machine/settings.json"), "utf8")),
-    dialog: (text) => page.locator(".monaco-dialog-box", { hasText: text }),
-    async command(title) {
-      await page.keyboard.press("F1");
-      await input.fill(`>Galerne: ${title}`);
-      await choose(title);
-    },
-    /** Answers the input box that shows `prompt`. */
-    async enter(prompt, text) {
-      await page.locator(".quick-input-widget", { hasText: prompt }).waitFor();
-      await input.fill(text);
-      await page.keyboard.press("Enter");
-    },
-    reload,
-    screenshot,
-    status: (text) => page.locator('[id="galerne.galerne.galerne.status"]', { hasText: text }),
-    toast: (text) => page.locator(".notification-toast", { hasText: text }),
-    doctor: async () => (await galerne(["doctor", "--json"], { env, script: installed("dist/cli.js") })).json(),
-    async type(text) {
-      await page.locator(".editor-instance .view-lines").click();
-      await page.keyboard.press("ControlOrMeta+End");
-      await page.keyboard.type(text, { delay: 40 });
-    },
-    /** Waits for ghost text that ends the recursion, presses Tab, and checks what was saved. */
-    async accept(name) {
-      await page.locator(".ghost-text-decoration", { hasText: "2" }).first().waitFor();
-      if (name) await screenshot(name);
-      await page.keyboard.press("Tab");
-      await page.keyboard.press("ControlOrMeta+s");
-      await expect.poll(() => readFileSync(file, "utf8"), { timeout: 10_000 }).toMatch(COMPLETED);
-    },
-  };
+/** Waits for ghost text that ends the recursion, presses Tab, and checks what was saved. */
+async function accept({ page, read, screenshot }, name) {
+  await page.locator(".ghost-text-decoration", { hasText: "2" }).first().waitFor();
+  if (name) await screenshot(name);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect.poll(() => read("fibonacci.py"), { timeout: 10_000 }).toMatch(COMPLETED);
 }
 
 const NO_WIDGET = { "editor.quickSuggestions": { other: "off" } };
@@ -99,14 +39,14 @@ test("typing shows ghost text from real weights on WebGPU, and Tab accepts it", 
     `mistral+${url}#codestral-latest`,
   ]);
   const files = { ".vscode/settings.json": JSON.stringify(Object.fromEntries(own)) };
-  const editor = await openEditor({ "galerne.model": STARTER_GGUF, "galerne.device": "gpu", ...NO_WIDGET }, {}, files);
+  const editor = await openSource({ "galerne.model": STARTER_GGUF, "galerne.device": "gpu", ...NO_WIDGET }, {}, files);
   await editor.status("model.gguf · GPU").waitFor();
   await editor.type("return fibon");
-  await editor.accept("ghost-text");
+  await accept(editor, "ghost-text");
 
   const { engine, log } = await editor.doctor();
   expect(readFileSync(log, "utf8").match(/^Loaded .*/gm)).toEqual([`Loaded ${STARTER_GGUF} on the gpu`]);
-  expect(engine.executable).toBe(installed("dist/node"));
+  expect(engine.executable).toBe(realpathSync(editor.installed("dist/node")));
   expect(engine.executable).not.toBe(realpathSync(EDITOR_NODE));
   expect(requests).toEqual([]);
 });
@@ -118,7 +58,7 @@ test("the first run offers models for every role, with size and licence, and the
     { [it.file]: it.roles.includes("chat") ? tiny : starter },
   ]);
   const hub = await mockHub(Object.fromEntries(repositories));
-  const editor = await openEditor({ "galerne.device": "cpu" }, { HF_ENDPOINT: hub.endpoint });
+  const editor = await openSource({ "galerne.device": "cpu" }, { HF_ENDPOINT: hub.endpoint });
   const offer = editor.toast(/531 MB.*qwen2.5-coder-0.5b for completion, and \S+ for chat and agent .*Apache-2.0/);
   await offer.waitFor();
   await editor.screenshot("first-run");
@@ -131,7 +71,7 @@ test("the first run offers models for every role, with size and licence, and the
   const { pid } = (await editor.doctor()).engine;
   process.kill(pid, "SIGKILL");
   await editor.type("return fibonacci(");
-  await editor.accept();
+  await accept(editor);
   expect((await editor.doctor()).engine.pid).not.toBe(pid);
 
   // The engine runs beside the extension host, which for code-server is a remote one.
@@ -156,7 +96,7 @@ test("the first run offers models for every role, with size and licence, and the
 
 test("ghost text continues the suggest widget's choice, and a model that goes bad gets a warning", async () => {
   const model = join(folderWith({ "own.gguf": readFileSync(STARTER_GGUF) }), "own.gguf");
-  const editor = await openEditor({ "galerne.model": model, "galerne.device": "cpu" });
+  const editor = await openSource({ "galerne.model": model, "galerne.device": "cpu" });
   await editor.status("own.gguf · CPU").waitFor();
   await editor.type("return fibon");
   await editor.page.keyboard.press("Control+Space");
@@ -164,7 +104,7 @@ test("ghost text continues the suggest widget's choice, and a model that goes ba
   await editor.page.locator(".ghost-text-decoration-preview", { hasText: "2" }).first().waitFor();
   await editor.screenshot("widget");
   await editor.page.keyboard.press("Tab");
-  await editor.accept();
+  await accept(editor);
 
   writeFileSync(`${model}.new`, "not a model");
   renameSync(`${model}.new`, model);
@@ -179,7 +119,7 @@ test("a declined offer is not repeated, and the pickers lead to other tools' mod
   putInOllama(env.OLLAMA_MODELS, "registry.ollama.ai/library/tiny/latest", {
     model: readFileSync(await writeTinyModel()),
   });
-  const editor = await openEditor({ "galerne.device": "cpu", ...NO_WIDGET }, env);
+  const editor = await openSource({ "galerne.device": "cpu", ...NO_WIDGET }, env);
   const { page } = editor;
   await editor.toast("Galerne needs a model").hover();
   await editor.toast("Galerne needs a model").getByRole("button", { name: "Clear Notification" }).click();
@@ -225,7 +165,7 @@ test("a declined offer is not repeated, and the pickers lead to other tools' mod
     .waitFor();
   expect([editor.settings()["galerne.model"], server.asked]).toEqual([`mistral+${url}#codestral-2508`, []]);
   await editor.type("return");
-  await editor.accept("server");
+  await accept(editor, "server");
 
   await editor.command("Forget a Server's Key");
   await editor.choose(url);

@@ -1,5 +1,6 @@
 import { runTests } from "@vscode/test-electron";
-import { basename, join, resolve } from "node:path";
+import { symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { bundle } from "../../scripts/esbuild.ts";
 import { STARTER_GGUF } from "../support/models.ts";
 import { folderWith } from "../support/sandbox.ts";
@@ -14,7 +15,8 @@ export async function runInHost(entry) {
     folderWith({ "both.code-workspace": roots, "one/.keep": "", "two/.keep": "" }),
     folderWith(),
   ];
-  const script = resolve(`.cache/host/${basename(entry, ".ts")}.cjs`);
+  const script = join(data, "tests.cjs");
+  symlinkSync(resolve("node_modules"), join(data, "node_modules"), "junction");
   await bundle(entry, script, ["mocha"]);
   return runTests({
     vscodeExecutablePath: process.env.TEST_VSCODE ?? resolve("test/editor/code-shim.ts"),
