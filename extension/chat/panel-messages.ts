@@ -21,7 +21,7 @@ export interface TurnView {
   /** As it was typed. */
   question: string;
   /** Their texts can be large, so the panel gets none, and asks for one to be opened. */
-  attachments: Omit<Attachment, "text">[];
+  attachments: Omit<Attachment, "text" | "paths">[];
   answer: AnswerView;
 }
 

@@ -12,7 +12,7 @@ export interface Instructions {
   /** Ready for a prompt, each file under a heading. Empty if there are none. */
   text: string;
   /** The files that `text` comes from. */
-  names: string[];
+  paths: string[];
   /** What was left out, and why. */
   notice?: string;
 }
@@ -27,11 +27,11 @@ export interface InstructionOptions {
 /** The workspace's AGENTS.md files, the outermost first. One that cannot be read is named in the notice. */
 export async function readInstructions(workspace: Workspace, options: InstructionOptions = {}): Promise<Instructions> {
   const notices: string[] = [];
-  const found: { name: string; text: string }[] = [];
+  const found: { path: string; name: string; text: string }[] = [];
   for (const path of candidates(workspace.roots, options.near)) {
     const name = workspace.nameOf(path);
     const text = await workspace.read(path).catch((error: Error) => void notices.push(error.message));
-    if (text?.trim()) found.push({ name, text: text.trim() });
+    if (text?.trim()) found.push({ path, name, text: text.trim() });
   }
 
   // The shortest take their share first, and leave what they do not need to the others.
@@ -44,7 +44,7 @@ export async function readInstructions(workspace: Workspace, options: Instructio
   }
   return {
     text: found.map(({ name, text }) => `Instructions from the repository's ${name}:\n\n${text}`).join("\n\n"),
-    names: found.map(({ name }) => name),
+    paths: found.map(({ path }) => path),
     ...(notices.length > 0 && { notice: notices.join(" ") }),
   };
 }

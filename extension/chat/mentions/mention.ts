@@ -8,6 +8,8 @@ export interface Attachment {
   /** Exactly as it stands in the prompt, with its heading. Empty if nothing could be sent. */
   text: string;
   tokens: number;
+  /** The files that `text` quotes, as absolute paths. If one becomes secret or ignored, no server gets `text` again. */
+  paths: string[];
   /** What was left out, and why. */
   notice?: string;
 }
