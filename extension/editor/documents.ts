@@ -11,7 +11,7 @@ export function isCompletable({ uri }: vscode.TextDocument): boolean {
   return DOCUMENTS.some(({ scheme }) => scheme === uri.scheme);
 }
 
-export function isCell({ uri }: vscode.TextDocument): boolean {
+export function isCell({ uri }: Pick<vscode.TextDocument, "uri">): boolean {
   return uri.scheme === CELL;
 }
 

@@ -31,6 +31,6 @@ export interface TokenBudget {
 export interface Mentions {
   /** `typed` is what follows the @. */
   suggest(typed: string): Promise<Suggestion[]>;
-  /** What the mentions in `question` stand for, clipped so that together they fit the budget. */
-  attach(question: string, budget: TokenBudget): Promise<Attachment[]>;
+  /** What the mentions in `question` stand for, clipped to fit the budget together. It may wait for the index. */
+  attach(question: string, budget: TokenBudget, signal?: AbortSignal): Promise<Attachment[]>;
 }

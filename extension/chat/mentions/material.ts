@@ -1,0 +1,29 @@
+import type { Attachment, MentionKind } from "./mention.ts";
+
+export type Draft = Pick<Attachment, "text" | "notice">;
+
+/** What a mention stands for, before it is known how much of it fits. */
+export interface Material {
+  kind: MentionKind;
+  label: string;
+  /** The most useful text of about this length or less. The notice tells what is missing from it. */
+  draft(characters: number): Draft | Promise<Draft>;
+}
+
+/** A mention that sends nothing, and why. */
+export function refusal(kind: MentionKind, label: string, notice: string): Material {
+  return { kind, label, draft: () => ({ text: "", notice }) };
+}
+
+export function withNotice(material: Material, notice: string | undefined): Material {
+  const draft = async (characters: number): Promise<Draft> => {
+    const inner = await material.draft(characters);
+    return { text: inner.text, notice: [notice, inner.notice].filter(Boolean).join(" ") };
+  };
+  return notice ? { ...material, draft } : material;
+}
+
+/** As in "a, b, c and 4 more". */
+export function some(names: readonly string[]): string {
+  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+}

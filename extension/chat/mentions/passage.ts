@@ -1,0 +1,38 @@
+import { block, clip, countLines, languageTag, span } from "./block.ts";
+import type { Draft } from "./material.ts";
+
+/** Consecutive text from one file. */
+export interface Passage {
+  /** As the workspace names the file. */
+  name: string;
+  text: string;
+  /** Its first line, from 0. Undefined for a whole file. */
+  first?: number;
+  /** What the heading says of it, as in "selected". */
+  remark?: string;
+}
+
+/** As in "src/app.ts:10-24". */
+export function placeOf({ name, text, first }: Passage): string {
+  return first === undefined ? name : `${name}:${span(first, countLines(text))}`;
+}
+
+export function passageBlock(passage: Passage): string {
+  const remark = passage.remark ? ` (${passage.remark})` : "";
+  return block(`File ${placeOf(passage)}${remark}`, languageTag(passage.name), passage.text);
+}
+
+/** As much of its start as fits. The model too is told that there is more. */
+export function draftPassage(passage: Passage, characters: number): Draft {
+  const whole = passage.text.length <= characters ? passageBlock(passage) : undefined;
+  if (whole !== undefined && whole.length <= characters) return { text: whole };
+
+  const remark = [passage.remark, "cut short"].filter(Boolean).join(", ");
+  const start = { ...passage, first: passage.first ?? 0, remark };
+  const text = clip(passage.text, characters - passageBlock({ ...start, text: "" }).length);
+  if (text === "") return { text };
+  const sent = text.endsWith("\n")
+    ? `${countLines(text)} of ${countLines(passage.text)} lines`
+    : `${text.length} of ${passage.text.length} characters`;
+  return { text: passageBlock({ ...start, text }), notice: `Only the first ${sent} fit.` };
+}

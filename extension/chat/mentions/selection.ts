@@ -1,0 +1,24 @@
+import { isAbsolute } from "node:path";
+import { whyExcluded } from "../../workspace/exclusion.ts";
+import { isInside } from "../../workspace/paths.ts";
+import { refusal, type Material } from "./material.ts";
+import { draftPassage, placeOf } from "./passage.ts";
+import type { Sources } from "./sources.ts";
+
+export async function selectionMaterial({ workspace, editor }: Sources): Promise<Material> {
+  const refuse = (notice: string): Material => refusal("selection", "selection", notice);
+  if (!editor) return refuse("A terminal has no selection. Name the lines, as in @src/app.ts:10-24.");
+  const selection = editor.selection();
+  if (!selection) return refuse("Nothing is selected. Select some text in a file, and ask again.");
+
+  const { path, first, text, cell } = selection;
+  const roots = isAbsolute(path) ? workspace.roots.filter((root) => isInside(root, path)) : [];
+  const name = roots.length > 0 ? workspace.nameOf(path) : path;
+  // Text that the user points at may come from outside the workspace, where only its name can tell against it.
+  for (const root of roots.length > 0 ? roots : [undefined]) {
+    const reason = await whyExcluded(path, root);
+    if (reason) return refuse(`The selection in ${name} stays out of prompts: ${reason}.`);
+  }
+  const passage = { name, text, first, remark: cell === undefined ? "selected" : `selected in cell ${cell + 1}` };
+  return { kind: "selection", label: placeOf(passage), draft: (characters) => draftPassage(passage, characters) };
+}
