@@ -9,6 +9,8 @@ import type { ChatProvider, Provider } from "../providers/provider.ts";
 import { licenceWarning, localChoice } from "../providers/roles.ts";
 import { openServer } from "../providers/server-access.ts";
 import type { Server } from "../providers/servers/server.ts";
+import { DiskWorkspace } from "../workspace/disk/disk-workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { serverChoice, type ServerOptions } from "./server-options.ts";
 
 export interface CommonOptions extends ServerOptions {
@@ -20,6 +22,7 @@ export interface CommonOptions extends ServerOptions {
 
 /** What every command works with. */
 export class Session implements Disposable {
+  readonly workspace: Workspace;
   private readonly local: LocalEngine;
   private surveyed?: Promise<Survey>;
   private showsProgress: boolean = false;
@@ -37,6 +40,7 @@ export class Session implements Disposable {
     readonly options: CommonOptions,
     readonly server?: Server,
   ) {
+    this.workspace = new DiskWorkspace([options.workspace]);
     this.local = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => this.show(progress));
   }
 
