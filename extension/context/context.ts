@@ -1,3 +1,5 @@
+import type { Structure } from "./syntax/structure.ts";
+
 /** Lines and columns count from 0, columns in UTF-16 units. */
 export interface Position {
   line: number;
@@ -61,5 +63,7 @@ export interface Context {
   /** The least useful source first, as they stand in a prompt. Never from a secret or an ignored file. */
   snippets(query: SnippetQuery): Promise<Snippet[]>;
   surroundings(place: Place): Promise<Surroundings>;
+  /** Of any text with LF line ends, open or not. Undefined if it has no grammar, or is too much for one. */
+  structure(path: string, text: string, language?: string): Promise<Structure | undefined>;
   dispose(): void;
 }

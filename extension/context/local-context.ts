@@ -13,8 +13,9 @@ import { importedBy } from "./sources/imported.ts";
 import { namesNear } from "./sources/near-names.ts";
 import { emptyBlockHeader } from "./surroundings/empty-block.ts";
 import { membersAt } from "./surroundings/members.ts";
-import type { Grammars } from "./syntax/grammars.ts";
+import { whyUnparsed, type Grammars } from "./syntax/grammars.ts";
 import { languageOf } from "./syntax/languages.ts";
+import { structureOf, type Structure } from "./syntax/structure.ts";
 import { clamp } from "./text/lines.ts";
 
 const MOST_SERVER_PLACES = 8;
@@ -96,6 +97,17 @@ export class LocalContext implements Omit<Context, "changed" | "dispose"> {
       return members ? { members } : {};
     });
     return answer ?? {};
+  }
+
+  async structure(path: string, text: string, id?: string): Promise<Structure | undefined> {
+    const language = languageOf(path, id);
+    if (!language || !this.grammars) return undefined;
+    try {
+      return structureOf(await this.grammars.load(language), language, text);
+    } catch (error) {
+      this.listener.onNotice?.(`The syntax of ${path} is not checked: ${whyUnparsed(error, language)}.`);
+      return undefined;
+    }
   }
 
   usage(): Usage {

@@ -2,6 +2,7 @@ import type { Context, Place, Snippet, SnippetQuery, Surroundings, TextEdit } fr
 import { LIMITS } from "./limits.ts";
 import type { Listener } from "./listener.ts";
 import type { Usage } from "./local-context.ts";
+import type { Structure } from "./syntax/structure.ts";
 import { applyEdit, splitLines } from "./text/lines.ts";
 import { WorkerProcess } from "./worker/worker-process.ts";
 
@@ -73,6 +74,11 @@ export class WorkspaceContext implements Context {
 
   async surroundings({ path, line, column }: Place): Promise<Surroundings> {
     return (await this.worker?.ask<Surroundings>({ method: "surroundings", args: [{ path, line, column }] })) ?? {};
+  }
+
+  async structure(path: string, text: string, language?: string): Promise<Structure | undefined> {
+    if (text.length > LIMITS.openCharacters) return undefined;
+    return this.worker?.ask<Structure>({ method: "structure", args: [path, text, language] });
   }
 
   async usage(): Promise<Usage | undefined> {

@@ -1,0 +1,82 @@
+import { headerFrom } from "../context/text/headers.ts";
+import { isBlank } from "../context/text/lines.ts";
+import { linesIn, replaced, withoutBlankEnds } from "./lines.ts";
+import type { LineRange } from "./work.ts";
+
+const IMPORT = new RegExp(
+  "^(import\\s|from \\S+ import |#include\\b|use [\\w\\\\]+(::|\\\\|;)|using (static )?[\\w.]+;|" +
+    "require(_relative)? ['\"]|(const|local) [^=]+= require\\(['\"][^)]*\\);?$)",
+);
+/** What has to stay above a file's first import. A comment is that only if a blank line follows. */
+const PREAMBLE =
+  /^(?:\s*(?:#!.*|package .*|<\?php.*|#pragma once|["']use \w+["'];?|"""[^]*?"""|(?:(?:(?:\/\/|#|--).*\n)+|\/\*(?:(?!\*\/)[^])*\*\/\n)(?=\n|package ))\n?)*/;
+
+/** The import statements that start at the margin. */
+export function importsIn(lines: readonly string[]): LineRange[] {
+  const found: LineRange[] = [];
+  for (let first = 0; first < lines.length; first++) {
+    if (!IMPORT.test(lines[first]!)) continue;
+    const isOpen = /[({]\s*$/.test(lines[first]!);
+    let last = isOpen ? first : headerFrom(lines, first).at(-1)!;
+    while (isOpen && last < lines.length - 1 && !/^\s*[)}]/.test(lines[last]!)) last++;
+    found.push({ first, last });
+    first = last;
+  }
+  return found;
+}
+
+/** Takes the imports off the top of `code`, with the package line that a whole file would have. */
+export function splitImports(code: readonly string[]): { imports: string[][]; rest: string[] } {
+  const imports: string[][] = [];
+  let next = /^package [\w.]+;?$/.test(code[0] ?? "") ? 1 : 0;
+  for (const statement of importsIn(code)) {
+    if (!code.slice(next, statement.first).every(isBlank)) break;
+    const lines = linesIn(code, statement);
+    // Go's group may hold both new imports and old ones.
+    if (lines[0] !== "import (") imports.push(lines);
+    else imports.push(...lines.slice(1, -1).flatMap((line) => (isBlank(line) ? [] : [[`import ${line.trim()}`]])));
+    next = statement.last + 1;
+  }
+  return { imports, rest: withoutBlankEnds(code.slice(next)) };
+}
+
+/** `file` with those of `imports` that it lacks. */
+export function withImports(file: string[], imports: readonly string[][]): string[] {
+  return imports.reduce(withImport, file);
+}
+
+function withImport(file: string[], statement: string[]): string[] {
+  const present = importsIn(file);
+  const words = wordsOf(statement);
+  const akin = present.filter((it) => moduleOf(linesIn(file, it)) === moduleOf(statement));
+  if (akin.some((it) => words.isSubsetOf(wordsOf(linesIn(file, it))))) return file;
+  const narrower = moduleOf(statement) && akin.find((it) => wordsOf(linesIn(file, it)).isSubsetOf(words));
+  if (narrower) return replaced(file, narrower, statement);
+
+  const last = lastAtTop(file, present);
+  if (last && file[last.first] === "import (") {
+    return file.toSpliced(last.last, 0, statement[0]!.replace("import ", "\t"));
+  }
+  if (last) return file.toSpliced(last.last + 1, 0, ...statement);
+  const preamble = PREAMBLE.exec(file.join("\n"))![0].trimEnd();
+  const at = preamble === "" ? 0 : preamble.split("\n").length;
+  return file.toSpliced(at, 0, ...(at > 0 ? [""] : []), ...statement, ...(isBlank(file[at] ?? "") ? [] : [""]));
+}
+
+/** The end of the first run of imports. A later one may lie below the code that needs the new import. */
+function lastAtTop(file: string[], imports: LineRange[]): LineRange | undefined {
+  const isFiller = (line: string): boolean => /^\s*($|\/\/|#|\/?\*)/.test(line);
+  return imports.find(({ last }, index) => {
+    const next = imports[index + 1];
+    return !next || !file.slice(last + 1, next.first).every(isFiller);
+  });
+}
+
+/** Only of a statement that takes names from a module. */
+function moduleOf(statement: string[]): string | undefined {
+  return /\bfrom ["']?([^\s"';]+)/.exec(statement.join(" "))?.[1];
+}
+
+function wordsOf(statement: string[]): Set<string> {
+  return new Set(statement.join(" ").match(/[^\s"'`,;(){}<>]+/g));
+}

@@ -1,0 +1,24 @@
+import { isBlank } from "../context/text/lines.ts";
+import { importsIn, splitImports, withImports } from "./imports.ts";
+import { linesIn, replaced, withoutBlankEnds } from "./lines.ts";
+import { dedented } from "./quote.ts";
+import { withoutEcho } from "./reply/echo.ts";
+import { reindented } from "./reply/indentation.ts";
+import type { LineRange } from "./work.ts";
+
+/** `file` with a model's `code` in place of `region`: less what it repeats, indented to fit, its imports at the top. */
+export function place(code: readonly string[], file: string[], region: LineRange): string[] {
+  const original = linesIn(file, region);
+  const [above, below] = [file.slice(0, region.first), file.slice(region.last + 1)];
+  const core = withoutBlankEnds(original);
+  const whole = withoutEcho(withoutBlankEnds(code), core, above, below);
+  const ownsImports = importsIn(dedented(core)).length > 0 || core[0]?.startsWith("package ");
+  const { imports, rest } = ownsImports ? { imports: [], rest: whole } : splitImports(whole);
+  const body = reindented(withoutEcho(rest, core, above, below), core.length > 0 ? core : original, file);
+
+  const first = region.first + (core.length > 0 ? original.findIndex((line) => !isBlank(line)) : 0);
+  if (core.length === 0 && body.length === 0) return withImports(file, imports);
+  // The empty line after a file's last line break stays.
+  const length = core.length || (first === file.length - 1 && original[0] === "" ? 0 : 1);
+  return withImports(replaced(file, { first, last: first + length - 1 }, body), imports);
+}

@@ -1,0 +1,40 @@
+import { gistOf, linesIn } from "./lines.ts";
+import { place } from "./place.ts";
+import { promptFor } from "./prompt.ts";
+import { quote } from "./quote.ts";
+import { elisionIn } from "./reply/elision.ts";
+import type { Rewritten, Subject, Work } from "./work.ts";
+import { writeCode, type Flaw } from "./write-code.ts";
+
+const FORM = "Reply with only the code that replaces the selected code, in full, in one code block.";
+
+/**
+ * Has the model rewrite the region whole, since small models break diff formats. Most of the reply is then the
+ * original, which the engine verifies many tokens at a time. The reply may also repeat the `other` code.
+ */
+export function rewrite(work: Work, subject: Subject, instruction: string, other?: string[]): Promise<Rewritten> {
+  const file = subject.text.split("\n");
+  const original = linesIn(file, subject.region);
+  return writeCode(work, subject, {
+    request: `${instruction}\n${FORM}`,
+    drafts: [original, ...(other ? [other] : [])].map((lines) => quote(lines, subject)),
+    target: subject,
+    place: (code) => omission(code, original) ?? place(code, file, subject.region).join("\n"),
+  });
+}
+
+/** Computes all of the prompt but the instruction. It is only for a local model: a server would be sent the code. */
+export async function prefill({ provider, signal }: Work, subject: Subject): Promise<void> {
+  const { messages } = await promptFor(provider, subject, "");
+  await provider.chat({ messages, maxTokens: 0 }, () => {}, signal);
+}
+
+function omission(code: string[], original: string[]): Flaw | undefined {
+  const written = new Set(gistOf(code));
+  const isWhole = gistOf(original).every((line) => written.has(line));
+  const elision = isWhole ? undefined : elisionIn(code, original);
+  if (elision !== undefined) {
+    return { complaint: `You left code out at: ${elision}`, cause: `The model left code out, and wrote "${elision}"` };
+  }
+  return undefined;
+}

@@ -1,0 +1,45 @@
+import type { Context } from "../context/context.ts";
+import type { LineRange } from "../context/syntax/grammars.ts";
+import type { ChatProvider } from "../providers/provider.ts";
+
+export type { LineRange };
+
+/** A file as the workspace reads it, with LF line ends. */
+export interface Source {
+  /** As the user and the model see it. */
+  name: string;
+  text: string;
+  /** VS Code's id. By default it follows the name. */
+  language?: string;
+}
+
+/** The lines that the model is to work on, counted from 0. */
+export interface Subject extends Source {
+  region: LineRange;
+  /** Lines elsewhere in the file that say the most about the region, the most useful first. */
+  landmarks?: number[];
+  /** The repository's instructions. */
+  guidelines?: string;
+}
+
+export interface Progress {
+  stage: "reasoning" | "writing" | "repairing";
+  /** Of the reply so far. */
+  lines: number;
+}
+
+/** What a refactor works with. */
+export interface Work {
+  provider: ChatProvider;
+  /** Without it, nothing is parsed. */
+  context?: Pick<Context, "structure">;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A file's new text. It equals the old one if there was nothing to change. */
+export interface Rewritten {
+  text: string;
+  /** What the user should know before accepting it. */
+  warning?: string;
+}
