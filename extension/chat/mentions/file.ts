@@ -18,7 +18,7 @@ export function linesOf(text: string, first: number, last: number): string {
 }
 
 export async function fileMaterial(workspace: Workspace, path: string, lines: Reference["lines"]): Promise<Material> {
-  const passage: Passage = { name: workspace.nameOf(path), text: await readExisting(workspace, path) };
+  const passage: Passage = { path, name: workspace.nameOf(path), text: await readExisting(workspace, path) };
   if (lines) {
     const [from, to] = [Math.min(lines.from, lines.to), Math.max(lines.from, lines.to)];
     const count = countLines(passage.text);

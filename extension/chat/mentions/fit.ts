@@ -27,9 +27,9 @@ export async function fit(materials: Material[], budget: TokenBudget): Promise<A
     if (item.draft.tokens > share) item.draft = await shrink(item.material, item.draft, share, budget);
     left -= item.draft.tokens;
   }
-  return fitted.map(({ material: { kind, label }, draft: { text, tokens, ...draft } }) => {
+  return fitted.map(({ material: { kind, label }, draft: { text, tokens, paths = [], ...draft } }) => {
     const notice = draft.notice || (text === "" && NO_ROOM);
-    return { kind, label, text, tokens, ...(notice && { notice }) };
+    return { kind, label, text, tokens, paths, ...(notice && { notice }) };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Attachment, MentionKind } from "./mention.ts";
 
-export type Draft = Pick<Attachment, "text" | "notice">;
+export type Draft = Pick<Attachment, "text" | "notice"> & Partial<Pick<Attachment, "paths">>;
 
 /** What a mention stands for, before it is known how much of it fits. */
 export interface Material {
@@ -18,7 +18,7 @@ export function refusal(kind: MentionKind, label: string, notice: string): Mater
 export function withNotice(material: Material, notice: string | undefined): Material {
   const draft = async (characters: number): Promise<Draft> => {
     const inner = await material.draft(characters);
-    return { text: inner.text, notice: [notice, inner.notice].filter(Boolean).join(" ") };
+    return { ...inner, notice: [notice, inner.notice].filter(Boolean).join(" ") };
   };
   return notice ? { ...material, draft } : material;
 }

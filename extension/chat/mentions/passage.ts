@@ -1,8 +1,10 @@
+import { isAbsolute } from "node:path";
 import { block, clip, countLines, languageTag, span } from "./block.ts";
 import type { Draft } from "./material.ts";
 
 /** Consecutive text from one file. */
 export interface Passage {
+  path: string;
   /** As the workspace names the file. */
   name: string;
   text: string;
@@ -24,8 +26,9 @@ export function passageBlock(passage: Passage): string {
 
 /** As much of its start as fits. The model too is told that there is more. */
 export function draftPassage(passage: Passage, characters: number): Draft {
+  const paths = [passage.path].filter(isAbsolute);
   const whole = passage.text.length <= characters ? passageBlock(passage) : undefined;
-  if (whole !== undefined && whole.length <= characters) return { text: whole };
+  if (whole !== undefined && whole.length <= characters) return { text: whole, paths };
 
   const remark = [passage.remark, "cut short"].filter(Boolean).join(", ");
   const start = { ...passage, first: passage.first ?? 0, remark };
@@ -34,5 +37,5 @@ export function draftPassage(passage: Passage, characters: number): Draft {
   const sent = text.endsWith("\n")
     ? `${countLines(text)} of ${countLines(passage.text)} lines`
     : `${text.length} of ${passage.text.length} characters`;
-  return { text: passageBlock({ ...start, text }), notice: `Only the first ${sent} fit.` };
+  return { text: passageBlock({ ...start, text }), paths, notice: `Only the first ${sent} fit.` };
 }

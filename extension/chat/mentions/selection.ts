@@ -19,6 +19,6 @@ export async function selectionMaterial({ workspace, editor }: Sources): Promise
     const reason = await whyExcluded(path, root);
     if (reason) return refuse(`The selection in ${name} stays out of prompts: ${reason}.`);
   }
-  const passage = { name, text, first, remark: cell === undefined ? "selected" : `selected in cell ${cell + 1}` };
+  const passage = { path, name, text, first, remark: cell === undefined ? "selected" : `selected in cell ${cell + 1}` };
   return { kind: "selection", label: placeOf(passage), draft: (characters) => draftPassage(passage, characters) };
 }
