@@ -35,6 +35,7 @@ const MAY_IMPORT = {
   "engine/explain.ts": [],
   "engine/scratch.ts": [],
   "kernels/": [],
+  "webview/": ["extension/chat/panel-messages.ts"],
 };
 
 const importDirection = {
@@ -55,7 +56,7 @@ export default defineConfig(
   globalIgnores(["dist", ".cache", ".vscode-test"]),
   typescript.configs.recommended,
   {
-    files: ["{extension,engine,kernels,bench,scripts}/**/*.ts"],
+    files: ["{extension,engine,kernels,bench,scripts}/**/*.ts", "webview/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -85,7 +86,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{extension,engine,kernels}/**/*.ts"],
+    files: ["{extension,engine,kernels}/**/*.ts", "webview/**/*.{ts,tsx}"],
     plugins: { galerne: { rules: { "import-direction": importDirection } } },
     rules: { "galerne/import-direction": "error" },
   },

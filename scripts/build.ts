@@ -3,6 +3,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { bundle } from "./esbuild.ts";
 import { stageGrammars } from "./grammars.ts";
 import { stageRuntime } from "./runtime.ts";
+import { bundleWebview } from "./webview.ts";
 
 /** Fills dist/ with all that the extension and the command line run from. */
 export async function build(): Promise<void> {
@@ -11,6 +12,7 @@ export async function build(): Promise<void> {
     bundle("extension/cli/main.ts", "dist/cli.js"),
     bundle("extension/context/worker/main.ts", "dist/context-worker.js"),
     bundle("engine/service/main.ts", "dist/engine.js"),
+    bundleWebview(),
   ]);
 
   await stage("runtime", ["scripts/runtime.ts"], () => stageRuntime("dist", "cpu"));

@@ -1,0 +1,82 @@
+import { useComputed, useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { TurnView } from "../../extension/chat/panel-messages.ts";
+import { QuestionBox } from "../composer/question-box.tsx";
+import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
+import { Icon, KIND_ICONS } from "../controls/icon.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { send } from "../host.ts";
+import { ask, conversation, editing, isBusy, show } from "../state.ts";
+import { counted, short } from "../wording.ts";
+
+type Props = Pick<TurnView, "question" | "attachments"> & { index: number };
+
+export function Question({ question, attachments, index }: Props): VNode {
+  const isEditing = useComputed(() => editing.value === index);
+  return (
+    <article class="question" aria-label={`Question ${index + 1}`} tabIndex={-1}>
+      {isEditing.value ? (
+        <Editor question={question} index={index} />
+      ) : (
+        <div class="asked">
+          <Toolbar label="Question">
+            <IconButton icon="edit" label="Edit the question" onClick={() => (editing.value = index)} />
+            <CopyButton label="Copy the question" onClick={() => send({ type: "copy", text: question })} />
+          </Toolbar>
+          <div class="bubble" dir="auto">
+            {question}
+          </div>
+        </div>
+      )}
+      {attachments.length > 0 && <Attachments attachments={attachments} index={index} />}
+    </article>
+  );
+}
+
+function Editor({ question, index }: Omit<Props, "attachments">): VNode {
+  const text = useSignal(question);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => box.current!.focus(), []);
+
+  const canSend = (): boolean => text.value.trim() !== "" && !isBusy.value;
+  const resend = (): void => void (canSend() && ask(text.value.trim(), index));
+  const cancel = (): void => {
+    editing.value = undefined;
+    show("chat");
+  };
+  const later = conversation.value!.turns.length - index - 1;
+  return (
+    <QuestionBox label="Edit the question" text={text} box={box} keys={{ Enter: resend, Escape: cancel }}>
+      <small>{later > 0 && `Removes ${counted(later, "later turn")}`}</small>
+      <IconButton icon="close" label="Cancel" shortcut="Escape" onClick={cancel} />
+      <IconButton icon="arrow-up" label="Resend" shortcut="Enter" isDisabled={!canSend()} onClick={resend} />
+    </QuestionBox>
+  );
+}
+
+function Attachments({ attachments, index: turn }: Omit<Props, "question">): VNode {
+  return (
+    <>
+      <div class="attachments" role="group" aria-label="Sent with the question">
+        {attachments.map(({ kind, label, tokens }, index) => (
+          <button
+            class="chip"
+            aria-label={`${label}, ${tokens > 0 ? counted(tokens, "token") : "not sent"}`}
+            title={tokens > 0 ? `Show what was sent of ${label}: ${counted(tokens, "token")}` : label}
+            disabled={tokens === 0}
+            onClick={() => send({ type: "showAttachment", turn, index })}
+          >
+            <Icon name={KIND_ICONS[kind]} />
+            <span class="clipped">{label}</span>
+            <small>{tokens > 0 ? short(tokens) : "not sent"}</small>
+          </button>
+        ))}
+      </div>
+      {attachments.map(
+        ({ label, notice }) =>
+          notice && <Notice icon="warning">{notice.includes(label) ? notice : `${label}: ${notice}`}</Notice>,
+      )}
+    </>
+  );
+}
