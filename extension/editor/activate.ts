@@ -17,6 +17,8 @@ import { ServerKeys } from "./models/server-keys.ts";
 import { affectsModels } from "./settings.ts";
 import { StatusItem } from "./status-item.ts";
 import { Switches } from "./switches.ts";
+import { EditorWorkspace } from "./workspace/editor-workspace.ts";
+import { Reviews } from "./workspace/reviews.ts";
 
 export function activate(extension: vscode.ExtensionContext): void {
   const runtime = extension.asAbsolutePath("dist");
@@ -33,6 +35,8 @@ export function activate(extension: vscode.ExtensionContext): void {
     onNotice: (notice) => log.warn(notice),
   });
   const inline = new InlineProvider(models, mirror, switches, explainer, power);
+  const workspace = new EditorWorkspace();
+  const reviews = new Reviews(workspace);
   const report = (error: Error): void => void announce(error, log);
 
   const commands: Record<string, () => unknown> = {
@@ -48,7 +52,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     toggleLanguage: () => switches.toggleLanguage(),
   };
   extension.subscriptions.push(
-    ...[inline, mirror, explainer, switches, models, engine, status, log],
+    ...[reviews, inline, mirror, explainer, switches, models, engine, status, log],
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`galerne.${name}`, run)),
     vscode.languages.registerInlineCompletionItemProvider(DOCUMENTS, inline),
     vscode.workspace.onDidChangeConfiguration((change) => affectsModels(change) && models.refresh()),

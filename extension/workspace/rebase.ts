@@ -14,9 +14,9 @@ export function rebase(name: string, change: Change, current: string | undefined
   if (before === undefined) throw new Collision(`${name} exists already. Edit it, or choose another name.`);
   if (current === undefined) throw new Collision(`${name} has been deleted or moved since it was read.`);
   if (after === undefined) throw new Collision(`${name} has changed since it was read, so it was not deleted.`);
-  const merged = merge(before, after, current);
-  if ("text" in merged) return { ...unmerged, after: merged.text };
-  const where = `near line ${merged.collidesAt + 1}, where the edit changes it too`;
+  const { text, collidesAt } = merge(before, current, after);
+  if (collidesAt === undefined) return { ...unmerged, after: text };
+  const where = `near line ${collidesAt + 1}, where the edit changes it too`;
   throw new Collision(`${name} has changed ${where}. Make the edit again from its present text.`);
 }
 

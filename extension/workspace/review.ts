@@ -1,3 +1,4 @@
+import { merge } from "./text/merge.ts";
 import type { Change } from "./workspace.ts";
 
 /** A change that waits for the user's word. */
@@ -13,3 +14,13 @@ export type Verdict = { isAccepted: true; text: string } | { isAccepted: false }
 
 /** Shows a diff that the user can alter, and applies it if they accept. */
 export type Review = (proposal: Proposal) => Promise<Verdict>;
+
+/** `proposal` made anew for a file that now holds `current`, with both versions of the lines on which they collide. */
+export function afterCollision(proposal: Proposal, current: string | undefined): Proposal {
+  const { before = "", after } = proposal;
+  if (current === undefined) return { ...proposal, before: current, warning: "The file has been deleted meanwhile." };
+  if (after === undefined) return { ...proposal, before: current, warning: "The file has changed meanwhile." };
+  const { text, collidesAt } = merge(before, current, after);
+  const advice = collidesAt === undefined ? "" : " Keep what you want of both versions, and accept again.";
+  return { ...proposal, before: current, after: text, warning: `The file has changed meanwhile.${advice}` };
+}

@@ -1,0 +1,64 @@
+import * as vscode from "vscode";
+
+export const SCHEME = "galerne-proposal";
+
+interface Entry {
+  bytes: Uint8Array;
+  mtime: number;
+  isReadOnly: boolean;
+}
+
+/** The two sides of each diff, in memory. Only a file system's documents can be edited, so this is one. */
+export class ProposalFiles implements vscode.FileSystemProvider {
+  private readonly entries = new Map<string, Entry>();
+  private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  readonly onDidChangeFile = this.changed.event;
+
+  /** `path` is the real file's, from which VS Code picks a language. */
+  add(path: string, text: string, isReadOnly: boolean): vscode.Uri {
+    // Unique across windows too, since VS Code brings tabs back after a reload.
+    const uri = vscode.Uri.file(path).with({ scheme: SCHEME, query: crypto.randomUUID() });
+    // The BOM overrides the user's default encoding.
+    this.entries.set(uri.query, { bytes: Buffer.from(`\uFEFF${text}`), mtime: Date.now(), isReadOnly });
+    return uri;
+  }
+
+  stat(uri: vscode.Uri): vscode.FileStat {
+    const { bytes, mtime, isReadOnly } = this.entryAt(uri);
+    const permissions = isReadOnly ? vscode.FilePermission.Readonly : undefined;
+    return { type: vscode.FileType.File, ctime: 0, mtime, size: bytes.length, permissions };
+  }
+
+  readFile(uri: vscode.Uri): Uint8Array {
+    return this.entryAt(uri).bytes;
+  }
+
+  writeFile(uri: vscode.Uri, bytes: Uint8Array): void {
+    Object.assign(this.entryAt(uri), { bytes, mtime: Date.now() });
+  }
+
+  delete(uri: vscode.Uri): void {
+    this.entries.delete(uri.query);
+    this.changed.fire([{ type: vscode.FileChangeType.Deleted, uri }]);
+  }
+
+  watch(): vscode.Disposable {
+    return vscode.Disposable.from();
+  }
+
+  readDirectory(): [] {
+    return [];
+  }
+
+  createDirectory(): void {}
+
+  rename(uri: vscode.Uri): never {
+    throw vscode.FileSystemError.NoPermissions(uri);
+  }
+
+  private entryAt(uri: vscode.Uri): Entry {
+    const entry = this.entries.get(uri.query);
+    if (!entry) throw vscode.FileSystemError.FileNotFound(uri);
+    return entry;
+  }
+}
