@@ -1,5 +1,6 @@
 import type { Context } from "../context/context.ts";
 import type { LineRange } from "../context/syntax/grammars.ts";
+import type { Structure } from "../context/syntax/structure.ts";
 import type { ChatProvider } from "../providers/provider.ts";
 
 export type { LineRange };
@@ -42,4 +43,18 @@ export interface Rewritten {
   text: string;
   /** What the user should know before accepting it. */
   warning?: string;
+}
+
+/** A source with its lines, and with its structure if it has a grammar. */
+export interface File extends Source, Structure {
+  lines: string[];
+}
+
+export async function parse({ context }: Pick<Work, "context">, { name, text, language }: Source): Promise<File> {
+  const structure = await context?.structure(name, text, language);
+  return { name, text, language, lines: text.split("\n"), definitions: [], statements: [], errors: [], ...structure };
+}
+
+export function warned(result: Rewritten, warning: string | undefined): Rewritten {
+  return warning ? { ...result, warning: result.warning ? `${result.warning} ${warning}` : warning } : result;
 }

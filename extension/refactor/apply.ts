@@ -1,0 +1,130 @@
+import { isBlank, splitLines } from "../context/text/lines.ts";
+import { mergeDefinitions } from "./apply/merge.ts";
+import { locate } from "./apply/locate.ts";
+import { fragmentOf, type Fragment } from "./apply/fragment.ts";
+import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
+import { isWholeFile } from "./apply/whole-file.ts";
+import { withImports } from "./imports.ts";
+import { gistOf, linesIn, withoutBlankEnds } from "./lines.ts";
+import { lossWarning } from "./loss.ts";
+import { place } from "./place.ts";
+import { fenced, quote } from "./quote.ts";
+import { elisionIn, isElision } from "./reply/elision.ts";
+import { rewrite } from "./rewrite.ts";
+import { newErrors, warningOf } from "./syntax-check.ts";
+import { parse, warned, type File, type LineRange, type Rewritten, type Work } from "./work.ts";
+
+/** A code block of a reply. */
+export interface CodeBlock {
+  code: string;
+  /** What follows the opening fence. */
+  info: string;
+}
+
+export interface Target {
+  name: string;
+  /** Undefined if there is no such file yet. */
+  text: string | undefined;
+  /** VS Code's id. By default it follows the name. */
+  language?: string;
+  /** The lines that the user has selected in this file, if any text is. */
+  selection?: LineRange;
+}
+
+/**
+ * The file's text with the block in it. The model is asked only if the block's place is not plain. Whatever the result
+ * takes away from the file is in its warning.
+ */
+export async function applyBlock(work: Work, block: CodeBlock, target: Target): Promise<Rewritten> {
+  const lines = withoutBlankEnds(splitLines(block.code));
+  if (lines.length === 0) throw new Error("The code block is empty, so there is nothing to apply.");
+  const file = await parse(work, { ...target, text: target.text ?? "" });
+  const patch = hunksOf(lines, block.info, target.name);
+  if (!patch) {
+    const result = await applyCode(work, lines, file, target.selection);
+    return warned(result, await lossWarning(work, file, result.text));
+  }
+  const result = await applyPatch(work, patch.hunks, file, target.selection);
+  return warned(result, patch.hasOtherFiles ? "The diff also changes other files, which this leaves out." : undefined);
+}
+
+async function applyCode(work: Work, lines: string[], file: File, selection?: LineRange): Promise<Rewritten> {
+  const elision = elisionIn(lines, file.lines);
+  if (isBlank(file.text)) {
+    return warned(await checked(work, file, [...lines, ""]), elision && `The code is not complete: "${elision}".`);
+  }
+  const fragment = await fragmentOf(work, lines, file);
+  const region = locate(fragment, file, selection);
+  const plain =
+    elision === undefined ? placings(lines, fragment, file, region === selection ? selection : undefined) : [];
+  let flawed: Rewritten | undefined;
+  for (const placing of plain) {
+    const result = await checked(work, file, placing);
+    if (!result.warning) return result;
+    flawed ??= result;
+  }
+  // No other place would mend a block that is broken in itself.
+  if (flawed && (!fragment.isSound || !region)) return flawed;
+
+  const instruction = `Make this change to the selected code, and keep all that it leaves out:\n${quote(fragment.lines, file)}`;
+  const result = await merge(work, file, region, instruction, fragment.lines);
+  return { ...result, text: withImports(result.text.split("\n"), fragment.imports).join("\n") };
+}
+
+/** The file with the block in it, in each way that needs no model. The surest comes first. */
+function placings(lines: string[], fragment: Fragment, file: File, selection: LineRange | undefined): string[][] {
+  if (isWholeFile(lines, fragment, file)) return [file.text.endsWith("\n") ? [...lines, ""] : lines];
+  if (fragment.lines.length === 0) return [withImports(file.lines, fragment.imports)];
+  const merged = mergeDefinitions(fragment, file, selection);
+  // A much shorter block is more likely to show a part of the selection than to replace it.
+  const fits = selection && 2 * gistOf(fragment.lines).length >= gistOf(linesIn(file.lines, selection)).length;
+  return [
+    ...(merged ? [withImports(merged, fragment.imports)] : []),
+    ...(fits ? [place(lines, file.lines, selection)] : []),
+  ];
+}
+
+async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: LineRange): Promise<Rewritten> {
+  const lines = patched(file.lines, hunks);
+  if (lines) return checked(work, file, lines);
+  const old = { lines: hunks.flatMap((hunk) => hunk.before), definitions: [] };
+  const diff = fenced(
+    hunks.flatMap((hunk) => ["@@", ...hunk.lines]),
+    "diff",
+  );
+  const wanted = hunks.flatMap((hunk) => hunk.after);
+  const result = await merge(
+    work,
+    file,
+    locate(old, file, selection),
+    `Apply this diff to the selected code:\n${diff}`,
+    wanted,
+  );
+  return warned(result, await lossWarning(work, file, result.text));
+}
+
+async function merge(
+  work: Work,
+  file: File,
+  region: LineRange | undefined,
+  instruction: string,
+  wanted: string[],
+): Promise<Rewritten> {
+  if (!region)
+    throw new Error(`Nothing in ${file.name} resembles this code. Select the lines that it is for, or insert it.`);
+  const result = await rewrite(work, { ...file, region }, instruction, wanted);
+  const present = new Set(gistOf(result.text.split("\n")));
+  const missing = gistOf(wanted).filter((line) => !present.has(line) && !isElision(line));
+  if (missing.length > 0 && result.text === file.text) {
+    throw new Error(
+      `The model did not fit this code into ${file.name}. Select the lines that it replaces, or insert it.`,
+    );
+  }
+  const count = missing.length === 1 ? "a line" : `${missing.length} lines`;
+  return warned(result, missing[0] && `The model left out or altered ${count} of the block, first "${missing[0]}".`);
+}
+
+async function checked(work: Work, file: File, lines: string[]): Promise<Rewritten> {
+  const text = lines.join("\n");
+  return warned({ text }, warningOf(await newErrors(work, file, text)));
+}
