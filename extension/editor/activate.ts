@@ -3,6 +3,7 @@ import { Power } from "../completion/power.ts";
 import { galerneHome } from "../providers/engine-address.ts";
 import { EngineProcess } from "../providers/engine-process.ts";
 import { LocalEngine } from "../providers/local-engine.ts";
+import { ChatView } from "./chat/chat-view.ts";
 import { ContextMirror } from "./context-mirror.ts";
 import { DOCUMENTS } from "./documents.ts";
 import { Explainer } from "./explainer.ts";
@@ -24,9 +25,15 @@ export function activate(extension: vscode.ExtensionContext): void {
   const runtime = extension.asAbsolutePath("dist");
   const log = vscode.window.createOutputChannel("Galerne", { log: true });
   const status = new StatusItem();
-  const engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => status.show({ progress }));
+  const engine = new LocalEngine(new EngineProcess(runtime, galerneHome()), (progress) => {
+    status.show({ progress });
+    chat.show({ progress });
+  });
   const keys = new ServerKeys(extension.secrets);
-  const models = new ActiveModels(engine, keys, log, (state) => status.show({ state }));
+  const models = new ActiveModels(engine, keys, log, (state) => {
+    status.show({ state });
+    chat.show({ state });
+  });
   const power = new Power((isOnBattery) => status.show({ isOnBattery }));
   const switches = new Switches((pause) => status.show({ pause }));
   const explainer = new Explainer(log);
@@ -37,6 +44,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   const inline = new InlineProvider(models, mirror, switches, explainer, power);
   const workspace = new EditorWorkspace();
   const reviews = new Reviews(workspace);
+  const chat = new ChatView(extension, { models, mirror, workspace, review: reviews.review });
   const report = (error: Error): void => void announce(error, log);
 
   const commands: Record<string, () => unknown> = {
@@ -52,7 +60,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     toggleLanguage: () => switches.toggleLanguage(),
   };
   extension.subscriptions.push(
-    ...[reviews, inline, mirror, explainer, switches, models, engine, status, log],
+    ...[chat, reviews, inline, mirror, explainer, switches, models, engine, status, log],
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`galerne.${name}`, run)),
     vscode.languages.registerInlineCompletionItemProvider(DOCUMENTS, inline),
     vscode.workspace.onDidChangeConfiguration((change) => affectsModels(change) && models.refresh()),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { partsBelow } from "./ignore-rules.ts";
-import { isInside } from "./paths.ts";
+import { rootHolding } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 const FILE = "AGENTS.md";
@@ -51,7 +51,7 @@ export async function readInstructions(workspace: Workspace, options: Instructio
 
 function candidates(roots: readonly string[], near: string | undefined): string[] {
   if (near === undefined) return roots.map((root) => join(root, FILE));
-  const root = roots.filter((root) => isInside(root, near)).sort((a, b) => b.length - a.length)[0];
+  const root = rootHolding(roots, near);
   if (root === undefined) return [];
   const parts = partsBelow(root, near);
   return parts.map((_, depth) => join(root, ...parts.slice(0, depth), FILE));

@@ -1,0 +1,110 @@
+import type { Message } from "../../../engine/service/protocol.ts";
+import { inWords } from "../../providers/roles.ts";
+import { readInstructions } from "../../workspace/instructions.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { ChatModel } from "../chat-model.ts";
+import type { Prompt } from "../history/records.ts";
+import type { Turn } from "../history/transcript.ts";
+import type { Attachment, Mentions } from "../mentions/mention.ts";
+import { nowExcluded } from "./excluded.ts";
+import { MESSAGE_OVERHEAD, roomIn, sum, tokensIn, turnsToDrop } from "./fit.ts";
+import { isAnswered, messagesOf, questionText } from "./messages.ts";
+import { changesTo, unheardNotes, type News } from "./standing.ts";
+import { SAFETY_PROMPT } from "./wording.ts";
+
+/** With this many characters for each token of the reserve, the instructions take about half as much as that. */
+const INSTRUCTION_CHARACTERS = 2;
+const MOST_ANSWER_TOKENS = 16_384;
+
+export interface Composition {
+  question: string;
+  earlier: readonly Turn[];
+  model: ChatModel;
+  workspace: Workspace;
+  mentions: Pick<Mentions, "attach">;
+  /** For a conversation that has no answer yet. By default, the model's own. */
+  system?: string;
+  isSafe: boolean;
+}
+
+export interface Composed {
+  prompt: Omit<Prompt, "type" | "turn">;
+  messages: Message[];
+  /** What the context has left for the answer. */
+  maxTokens: number;
+  notices: string[];
+}
+
+/** The prompt for a question. It is the last one with more at its end, unless the context is full. */
+export async function compose(composition: Composition, signal: AbortSignal): Promise<Composed> {
+  const { question, earlier, model, workspace, mentions, isSafe } = composition;
+  const countTokens = (text: string): Promise<number> => model.provider.countTokens(text);
+  const sized = (news: News): Promise<Attachment[]> =>
+    Array.fromAsync(news.attachments, async (it) => ({ ...it, tokens: await countTokens(it.text) }));
+  const context = await model.provider.contextSize();
+  const room = roomIn(context);
+
+  const answered = earlier.filter(isAnswered);
+  const last = answered.findLast(({ prompt }) => prompt)?.prompt;
+  const system = last?.system ?? firstSystem(composition);
+  const instructions = await readInstructions(workspace, { mostCharacters: room.reserve * INSTRUCTION_CHARACTERS });
+  const notes = unheardNotes(earlier, answered);
+  const noted = await sized(notes);
+  const asked = (await countTokens(question)) + tokensOf(noted);
+  const mentioned = await mentions.attach(
+    question,
+    { tokens: Math.max(0, room.question - asked), countTokens },
+    signal,
+  );
+  const fixed = (await countTokens(system.text ?? "")) + asked + tokensOf(mentioned) + 3 * MESSAGE_OVERHEAD;
+
+  const before = answered.slice(last?.dropped ?? 0);
+  const sizes = await Array.fromAsync(before, (turn) => tokensIn(turn, model));
+  const changes = (seen: Turn[]): News => changesTo({ isSafe, instructions }, system, seen);
+  const drop = turnsToDrop(sizes, room.prompt - fixed - tokensOf(await sized(changes(before))));
+  // The turns that go may take the instructions with them.
+  const seen = before.slice(drop);
+  const changed = await sized(changes(seen));
+  const tokens = fixed + tokensOf(changed) + sum(sizes.slice(drop));
+
+  const attachments = [...changed, ...noted, ...mentioned];
+  const all = [...seen.flatMap(({ prompt }) => prompt?.attachments ?? []), ...attachments];
+  // A model on this machine has read them already, and leaving them out would only cost it its cache.
+  const leftOut = await nowExcluded(model.leavesTo === undefined ? [] : all, workspace.roots);
+  const dropped = answered.length - seen.length;
+  const known = Number.isFinite(context) ? context : undefined;
+  const told = { ...changes(seen).told, ...notes.told };
+  return {
+    prompt: { model: model.name, leavesTo: model.leavesTo, system, dropped, attachments, told, tokens, context: known },
+    messages: [
+      ...(system.text === undefined ? [] : [{ role: "system" as const, text: system.text }]),
+      ...seen.flatMap((turn) => messagesOf(turn, leftOut)),
+      { role: "user", text: questionText(question, attachments, leftOut) },
+    ],
+    maxTokens: Math.min(MOST_ANSWER_TOKENS, Math.max(room.reserve, (known ?? 0) - tokens)),
+    notices: [
+      drop > 0 && `The context was full, so the model no longer sees the first ${turns(dropped)}.`,
+      model.leavesTo !== undefined &&
+        model.leavesTo !== last?.leavesTo &&
+        seen.length > 0 &&
+        `This question takes the ${turns(seen.length)} before it to ${model.leavesTo}, with their attachments.`,
+      leftOut.size > 0 && `Not sent, because of a file that is now secret or ignored: ${labelsOf(leftOut)}.`,
+    ].filter((notice) => notice !== false),
+  };
+}
+
+function firstSystem({ system, isSafe }: Composition): Prompt["system"] {
+  return { text: isSafe ? [SAFETY_PROMPT, system].filter(Boolean).join("\n\n") : system, isSafe };
+}
+
+function tokensOf(attachments: readonly Attachment[]): number {
+  return sum(attachments.map(({ tokens }) => tokens));
+}
+
+function labelsOf(attachments: Iterable<Attachment>): string {
+  return inWords([...new Set([...attachments].map(({ label }) => label))]);
+}
+
+function turns(count: number): string {
+  return count === 1 ? "turn" : `${count} turns`;
+}
