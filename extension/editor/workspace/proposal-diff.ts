@@ -4,49 +4,74 @@ import type { Proposal } from "../../workspace/review.ts";
 import { commonEnds } from "../../workspace/text/hunks.ts";
 import { linesOf, withLf } from "../../workspace/text/lines.ts";
 import { markerIn } from "../../workspace/text/merge.ts";
+import { inert } from "../models/notices.ts";
 import { documentAt } from "./editor-file.ts";
-import { SCHEME, type ProposalFiles } from "./proposal-files.ts";
+import type { ProposalFiles } from "./proposal-files.ts";
+import { allTabs, proposalIn } from "./proposal-tabs.ts";
+
+export type Choice = "accept" | "reject";
 
 /** One proposal in VS Code's diff editor. */
 export class ProposalDiff {
-  readonly left: vscode.Uri;
-  readonly right: vscode.Uri;
+  readonly id: string;
   /** Where the user should look first, from 0. */
   readonly line: number;
+  private choice = Promise.withResolvers<Choice>();
+  private wasShown: boolean = false;
+  private readonly left: vscode.Uri;
+  private readonly right: vscode.Uri;
 
-  /** `real` is the document that the proposal is for. */
   constructor(
     readonly proposal: Proposal,
-    private readonly real: vscode.Uri,
+    private readonly name: string,
     private readonly files: ProposalFiles,
   ) {
     const { before = "", after } = proposal;
-    this.left = files.add(real.fsPath, before, true);
-    this.right = files.add(real.fsPath, after ?? "", after === undefined);
+    this.left = files.add(name, before, true);
+    this.right = files.add(name, after ?? "", after === undefined);
+    this.id = this.right.authority;
     this.line = markerIn(after ?? "") ?? commonEnds(linesOf(before), linesOf(after ?? "")).head;
   }
 
-  get tabs(): vscode.Tab[] {
-    return allTabs().filter((tab) => proposalIn(tab) === this.right.query);
+  /** With the right side as the user has left it. */
+  get altered(): Proposal {
+    const document = this.proposal.after === undefined ? undefined : documentAt(this.right);
+    return document ? { ...this.proposal, after: withLf(document.getText()) } : this.proposal;
   }
 
-  /** The right side, as the user has left it. */
-  get text(): string {
-    return withLf(documentAt(this.right)?.getText() ?? this.proposal.after ?? "");
-  }
-
-  async show(): Promise<void> {
-    const { title, before, after } = this.proposal;
-    const language = documentAt(this.real)?.languageId;
-    for (const side of [this.left, this.right]) {
-      const document = await vscode.workspace.openTextDocument(side);
-      if (language && language !== document.languageId)
-        await vscode.languages.setTextDocumentLanguage(document, language);
-    }
+  /** `real` is the document that the proposal is for, whose language the user may have set. */
+  async show(real: vscode.Uri): Promise<void> {
+    const { title, before, after, warning } = this.proposal;
     const fate = before === undefined ? "new, " : after === undefined ? "deleted, " : "";
-    const label = `${basename(this.real.fsPath)} (${fate}${title})`;
-    const options = { preview: false, selection: new vscode.Range(this.line, 0, this.line, 0) };
+    const label = `${basename(this.name)} (${fate}${title})`;
+    // Without `override`, the name of a notebook would open the notebooks' diff editor.
+    const options = { preview: false, override: true, selection: new vscode.Range(this.line, 0, this.line, 0) };
+    // `openTextDocument` would keep both sides, and their entries in the Problems view, for minutes after the tab.
     await vscode.commands.executeCommand("vscode.diff", this.left, this.right, label, options);
+    this.wasShown = true;
+    const language = documentAt(real)?.languageId;
+    for (const side of [this.left, this.right].map(documentAt)) {
+      if (side && language) await vscode.languages.setTextDocumentLanguage(side, language);
+    }
+    // A notification that has a button shows all of its text.
+    if (warning)
+      void vscode.window.showWarningMessage(inert(warning), "Reject").then((it) => it && this.choose("reject"));
+  }
+
+  choose(choice: Choice): void {
+    this.choice.resolve(choice);
+  }
+
+  /** A choice made since the last call counts, so that none is lost while the diff opens. */
+  async nextChoice(): Promise<Choice> {
+    this.rejectIfClosed();
+    const choice = await this.choice.promise;
+    this.choice = Promise.withResolvers();
+    return choice;
+  }
+
+  rejectIfClosed(): void {
+    if (this.wasShown && this.tabs.length === 0) this.choose("reject");
   }
 
   async close(): Promise<void> {
@@ -56,14 +81,8 @@ export class ProposalDiff {
     await vscode.window.tabGroups.close(this.tabs);
     for (const side of [this.left, this.right]) this.files.delete(side);
   }
-}
 
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
-}
-
-/** The query of the right side's address, if `tab` shows a proposal. */
-export function proposalIn(tab: vscode.Tab | undefined): string | undefined {
-  const uri = tab?.input instanceof vscode.TabInputTextDiff ? tab.input.modified : undefined;
-  return uri?.scheme === SCHEME ? uri.query : undefined;
+  private get tabs(): vscode.Tab[] {
+    return allTabs().filter((tab) => proposalIn(tab) === this.id);
+  }
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { BOM } from "../../workspace/text/encoding.ts";
 
 export const SCHEME = "galerne-proposal";
 
@@ -14,12 +15,12 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.changed.event;
 
-  /** `path` is the real file's, from which VS Code picks a language. */
-  add(path: string, text: string, isReadOnly: boolean): vscode.Uri {
-    // Unique across windows too, since VS Code brings tabs back after a reload.
-    const uri = vscode.Uri.file(path).with({ scheme: SCHEME, query: crypto.randomUUID() });
+  /** `name` is the real file's, from which VS Code picks a language. */
+  add(name: string, text: string, isReadOnly: boolean): vscode.Uri {
+    // Not in the query, which TypeScript's server drops. Random, since VS Code brings tabs back after a reload.
+    const uri = vscode.Uri.file(name).with({ scheme: SCHEME, authority: crypto.randomUUID() });
     // The BOM overrides the user's default encoding.
-    this.entries.set(uri.query, { bytes: Buffer.from(`\uFEFF${text}`), mtime: Date.now(), isReadOnly });
+    this.entries.set(uri.authority, { bytes: Buffer.from(BOM + text), mtime: Date.now(), isReadOnly });
     return uri;
   }
 
@@ -38,7 +39,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   }
 
   delete(uri: vscode.Uri): void {
-    this.entries.delete(uri.query);
+    this.entries.delete(uri.authority);
     this.changed.fire([{ type: vscode.FileChangeType.Deleted, uri }]);
   }
 
@@ -57,7 +58,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   }
 
   private entryAt(uri: vscode.Uri): Entry {
-    const entry = this.entries.get(uri.query);
+    const entry = this.entries.get(uri.authority);
     if (!entry) throw vscode.FileSystemError.FileNotFound(uri);
     return entry;
   }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { proposalIn } from "./proposal-diff.ts";
 import { SCHEME } from "./proposal-files.ts";
+import { activeTab, proposalIn } from "./proposal-tabs.ts";
 
 /** Each save ends a step of undo. VS Code backs up what has been unsaved for a second. */
 const PAUSE_MS = 250;
@@ -14,7 +14,7 @@ export function keepProposalsSaved(): vscode.Disposable {
   const save = async (): Promise<void> => {
     // The command saves whatever is active. A round trip first brings in any news of a switch to another tab.
     await vscode.commands.executeCommand("noop");
-    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const tab = activeTab();
     if (proposalIn(tab) && tab?.isDirty)
       await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
   };

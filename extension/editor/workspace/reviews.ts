@@ -4,24 +4,23 @@ import { markerIn } from "../../workspace/text/merge.ts";
 import { Collision } from "../../workspace/workspace.ts";
 import { inert } from "../models/notices.ts";
 import type { EditorWorkspace } from "./editor-workspace.ts";
-import { allTabs, ProposalDiff, proposalIn } from "./proposal-diff.ts";
+import { ProposalDiff, type Choice } from "./proposal-diff.ts";
 import { ProposalFiles, SCHEME } from "./proposal-files.ts";
 import { keepProposalsSaved } from "./proposal-saver.ts";
-import { ProposalWarnings } from "./proposal-warnings.ts";
-
-type Choice = "accept" | "reject";
+import { activeTab, allTabs, proposalIn } from "./proposal-tabs.ts";
+import { ReviewBar } from "./review-bar.ts";
 
 /** Shows proposals as diffs, each until the user accepts it, rejects it or closes its tab. */
 export class Reviews implements vscode.Disposable {
   private readonly files = new ProposalFiles();
-  private readonly warnings = new ProposalWarnings();
-  /** By the query of the right side's address. `choose` is set while a diff waits for the user. */
-  private readonly open = new Map<string, { diff: ProposalDiff; choose?: (choice: Choice) => void }>();
+  private readonly bar = new ReviewBar();
+  private readonly open = new Map<string | undefined, ProposalDiff>();
   private readonly subscriptions = vscode.Disposable.from(
-    this.warnings,
+    this.bar,
     keepProposalsSaved(),
     vscode.workspace.registerFileSystemProvider(SCHEME, this.files, { isCaseSensitive: true }),
     vscode.window.tabGroups.onDidChangeTabs(() => this.followTabs()),
+    vscode.window.tabGroups.onDidChangeTabGroups(() => this.followTabs()),
     vscode.commands.registerCommand("galerne.acceptProposal", (uri?: unknown) => this.choose("accept", uri)),
     vscode.commands.registerCommand("galerne.rejectProposal", (uri?: unknown) => this.choose("reject", uri)),
   );
@@ -32,8 +31,16 @@ export class Reviews implements vscode.Disposable {
 
   readonly review: Review = async (proposal) => {
     const real = this.workspace.uriOf(proposal.path);
-    const diff = new ProposalDiff(proposal, real, this.files);
-    const outcome = await this.whileShown(diff, () => this.settle(diff));
+    const diff = new ProposalDiff(proposal, this.workspace.nameOf(proposal.path), this.files);
+    this.open.set(diff.id, diff);
+    let outcome: Verdict | Proposal;
+    try {
+      await diff.show(real);
+      outcome = await this.settle(diff);
+    } finally {
+      await diff.close();
+      this.open.delete(diff.id);
+    }
     if (!("isAccepted" in outcome)) return this.review(outcome);
     if (outcome.isAccepted && proposal.after !== undefined) await reveal(real, diff.line);
     return outcome;
@@ -43,30 +50,13 @@ export class Reviews implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private async whileShown<T>(diff: ProposalDiff, work: () => Promise<T>): Promise<T> {
-    this.open.set(diff.right.query, { diff });
-    using _ = this.warnings.add(diff);
-    try {
-      await diff.show();
-      return await work();
-    } finally {
-      await diff.close();
-      this.open.delete(diff.right.query);
-    }
-  }
-
   /** Gives a proposal to show in this one's place if the file has changed under it. */
   private async settle(diff: ProposalDiff): Promise<Verdict | Proposal> {
-    while ((await this.nextChoice(diff)) === "accept") {
-      const { text } = diff;
-      const altered = { ...diff.proposal, after: diff.proposal.after === undefined ? undefined : text };
+    while ((await diff.nextChoice()) === "accept") {
+      const { altered } = diff;
+      const text = altered.after ?? "";
       try {
-        const marker = markerIn(text);
-        if (marker !== undefined && markerIn(altered.before ?? "") === undefined) {
-          throw new Error(
-            `Line ${marker + 1} still marks a collision. Keep the text that you want, and drop the marks.`,
-          );
-        }
+        checkResolved(altered);
         await this.workspace.apply([altered]);
         return { isAccepted: true, text };
       } catch (error) {
@@ -77,25 +67,25 @@ export class Reviews implements vscode.Disposable {
     return { isAccepted: false };
   }
 
-  private nextChoice(diff: ProposalDiff): Promise<Choice> {
-    return new Promise((choose) => {
-      this.open.set(diff.right.query, { diff, choose });
-      this.followTabs();
-    });
-  }
-
   /** A title bar's button passes its own editor's address, which need not be the active one. */
   private choose(choice: Choice, uri: unknown): void {
-    const id = uri instanceof vscode.Uri ? uri.query : proposalIn(vscode.window.tabGroups.activeTabGroup.activeTab);
-    this.open.get(id ?? "")?.choose?.(choice);
+    this.open.get(uri instanceof vscode.Uri ? uri.authority : proposalIn(activeTab()))?.choose(choice);
   }
 
   private followTabs(): void {
-    for (const { diff, choose } of this.open.values()) if (diff.tabs.length === 0) choose?.("reject");
+    this.bar.show(this.open.get(proposalIn(activeTab()))?.proposal);
+    for (const diff of this.open.values()) diff.rejectIfClosed();
     // These come back with a reloaded window, or by "Reopen Closed Editor".
-    const stray = allTabs().filter((tab) => proposalIn(tab) !== undefined && !this.open.has(proposalIn(tab)!));
+    const stray = allTabs().filter((tab) => proposalIn(tab) !== undefined && !this.open.has(proposalIn(tab)));
+    // That fails for a tab which an earlier call has closed meanwhile.
     if (stray.length > 0) vscode.window.tabGroups.close(stray).then(undefined, () => {});
   }
+}
+
+function checkResolved({ before = "", after = "" }: Proposal): void {
+  const line = markerIn(after);
+  if (line === undefined || markerIn(before) !== undefined) return;
+  throw new Error(`Line ${line + 1} still marks a collision. Keep the text that you want, and delete the marks.`);
 }
 
 /** In the group that shows it already, if one does. */
