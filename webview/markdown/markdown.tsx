@@ -1,4 +1,8 @@
+import "./markdown.css";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Renderer } from "./renderer.tsx";
+import { MarkdownStream } from "./stream.ts";
 
 interface Props {
   text: string;
@@ -7,6 +11,9 @@ interface Props {
   isGrowing: boolean;
 }
 
-export function Markdown({ text }: Props): VNode {
-  return <div class="markdown">{text}</div>;
+export function Markdown({ text, turn, links, isGrowing }: Props): VNode {
+  const stream = useMemo(() => new MarkdownStream(), []);
+  const blocks = useMemo(() => stream.blocksOf(text), [text]);
+  const renderer = useMemo(() => new Renderer(turn, links ?? [], isGrowing), [turn, links, isGrowing]);
+  return <div class="markdown">{renderer.render(blocks)}</div>;
 }

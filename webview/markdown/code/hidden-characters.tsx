@@ -1,0 +1,19 @@
+import type { ComponentChildren } from "preact";
+
+/** These reorder what stands around them or have no shape, so code would read otherwise than it runs. */
+const HIDDEN = /([\p{Bidi_Control}\u200b\u2028\u2029\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]|(?![\t\n])\p{Cc})/u;
+
+/** `code`, with a sign in the place of each such character. */
+export function revealed(code: string): ComponentChildren {
+  const parts = code.split(HIDDEN);
+  if (parts.length === 1) return code;
+  return parts.map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span class="hidden-character" title="An invisible character, which is copied with the code">
+        U+{part.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}
+      </span>
+    ),
+  );
+}
