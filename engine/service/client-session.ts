@@ -2,10 +2,8 @@ import type { Socket } from "node:net";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
 import { cacheFolders } from "../scratch.ts";
-import { ModelFile } from "../store/model-file.ts";
 import { OtherTools } from "../store/other-tools/other-tools.ts";
 import { Store } from "../store/store.ts";
-import { Tokenizer } from "../text/tokenizer.ts";
 import { chat } from "./chat.ts";
 import { generate } from "./generate.ts";
 import { findHardware } from "./hardware.ts";
@@ -13,9 +11,10 @@ import type { LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
 import { loadRequest, planFor } from "./planner.ts";
 import { CHAT, GENERATE, IDENTIFY, LOAD, OUTPUT, PART, PROGRESS, REFUSED, TOKENIZE } from "./protocol.ts";
-import { LOCATE, PLAN, PULL, REMOVE, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
+import { LOCATE, PLAN, PULL, REMOVE, ROLES_OF, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
 import { survey, surveyOthers } from "./survey.ts";
+import { rolesOf, tokenizerOf } from "./tokenizers.ts";
 
 /** One request being answered. */
 interface Call {
@@ -55,10 +54,8 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
   });
   on(LOCATE, ({ model }) => store.locate(model));
   on(REMOVE, ({ model }, { signal }) => store.remove(model, (path, remove) => host.without(path, signal, remove)));
-  on(TOKENIZE, async ({ model, text }) => {
-    const { vocabulary } = await ModelFile.open(await store.locate(model), model);
-    return new Tokenizer(vocabulary).encode(text);
-  });
+  on(TOKENIZE, async ({ model, text }) => (await tokenizerOf(await store.locate(model), model)).encode(text));
+  on(ROLES_OF, async ({ model }) => rolesOf(await store.locate(model), model));
   on(PLAN, (choice) => planFor(store, choice));
   on(LOAD, (choice, call) =>
     withModel(choice, call, ({ device, format }) =>

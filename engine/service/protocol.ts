@@ -156,6 +156,8 @@ export const REMOVE = new RequestType<{ model: string }, void, void>("remove");
 export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");
 export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");
 export const TOKENIZE = new RequestType<{ model: string; text: string }, number[], void>("tokenize");
+/** The roles that an installed model has a prompt format for, without loading it. */
+export const ROLES_OF = new RequestType<{ model: string }, Role[], void>("rolesOf");
 export const GENERATE = new RequestType<GenerationRequest, Generation, void>("generate");
 export const CHAT = new RequestType<ChatRequest & ModelChoice & { job: number }, Reply, void>("chat");
 

@@ -81,6 +81,10 @@ export class LocalEngine {
     return this.request(protocol.TOKENIZE, { model, text });
   }
 
+  roles(model: string): Promise<protocol.Role[]> {
+    return this.request(protocol.ROLES_OF, { model });
+  }
+
   provider(choice: ModelChoice): Provider & ChatProvider {
     return {
       generate: async (request: Request, onOutput, signal): Promise<Generation> => {
