@@ -8,6 +8,8 @@ import { ContextMirror } from "./context-mirror.ts";
 import { DOCUMENTS } from "./documents.ts";
 import { Explainer } from "./explainer.ts";
 import { InlineProvider } from "./inline-provider.ts";
+import { LanguageModels } from "./language-models/language-models.ts";
+import { RunningReplies } from "./language-models/running-replies.ts";
 import { showMenu } from "./menu.ts";
 import { ActiveModels } from "./models/active-models.ts";
 import { chooseModel, removeModel } from "./models/choose-model.ts";
@@ -15,6 +17,7 @@ import { connectToServer, setKey } from "./models/connect.ts";
 import { offerFirstModels } from "./models/first-run.ts";
 import { announce } from "./models/notices.ts";
 import { ServerKeys } from "./models/server-keys.ts";
+import { watchStore } from "./models/store-watcher.ts";
 import { affectsModels } from "./settings.ts";
 import { StatusItem } from "./status-item.ts";
 import { Switches } from "./switches.ts";
@@ -30,9 +33,12 @@ export function activate(extension: vscode.ExtensionContext): void {
     chat.show({ progress });
   });
   const keys = new ServerKeys(extension.secrets);
+  const replies = new RunningReplies();
+  const languageModels = new LanguageModels(engine, replies, log);
   const models = new ActiveModels(engine, keys, log, (state) => {
     status.show({ state });
     chat.show({ state });
+    languageModels.follow(state);
   });
   const power = new Power((isOnBattery) => status.show({ isOnBattery }));
   const switches = new Switches((pause) => status.show({ pause }));
@@ -57,15 +63,18 @@ export function activate(extension: vscode.ExtensionContext): void {
     showLog: () => log.show(),
     showMenu: () => showMenu(models, switches),
     snooze: () => switches.toggleSnooze(),
+    stopReplies: () => replies.stop(),
     toggleLanguage: () => switches.toggleLanguage(),
   };
   extension.subscriptions.push(
-    ...[chat, reviews, inline, mirror, explainer, switches, models, engine, status, log],
+    ...[chat, reviews, inline, mirror, explainer, switches, replies, models, engine, status, log],
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`galerne.${name}`, run)),
     vscode.languages.registerInlineCompletionItemProvider(DOCUMENTS, inline),
+    vscode.lm.registerLanguageModelChatProvider("galerne", languageModels),
+    watchStore(engine.process.home, () => void models.refresh()),
     vscode.workspace.onDidChangeConfiguration((change) => affectsModels(change) && models.refresh()),
     keys.onDidChange(() => models.refresh({ withNewKeys: true })),
-    // Another window or a terminal may have installed or removed a model meanwhile.
+    // Another tool may have installed or removed a model meanwhile.
     vscode.window.onDidChangeWindowState(({ focused }) => {
       const { completion } = models.state.models;
       const isAutomatic = completion?.kind === "local" && !completion.isNamed;

@@ -1,4 +1,5 @@
 // What a user does, from inside the extension host.
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -6,6 +7,13 @@ import * as vscode from "vscode";
 
 export const execute = vscode.commands.executeCommand;
 export const extension = () => vscode.extensions.getExtension("galerne.galerne");
+
+/** Runs the extension's command line, and gives its JSON. */
+export function galerne(...args) {
+  const dist = join(extension().extensionPath, "dist");
+  return JSON.parse(execFileSync(join(dist, "node"), [join(dist, "cli.js"), "--json", ...args]));
+}
+export const doctor = () => galerne("doctor");
 
 export function configure(name, value) {
   return vscode.workspace.getConfiguration().update(name, value, vscode.ConfigurationTarget.Global);

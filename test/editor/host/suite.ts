@@ -1,7 +1,6 @@
 // Runs inside VS Code's extension host, with real weights on the CPU.
 import { Mocha, Test } from "mocha";
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -10,6 +9,7 @@ import {
   accepted,
   activateOnCpu,
   clearWorkspace,
+  doctor,
   eventually,
   execute,
   explanation,
@@ -17,6 +17,7 @@ import {
   openAt,
   write,
 } from "./actions.ts";
+import { LANGUAGE_MODEL_TESTS } from "./language-models.ts";
 
 const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fibon‸\n";
 const UNCHANGED = FIBONACCI.replace("‸", "");
@@ -24,11 +25,6 @@ const COMPLETED = /return fibonacci\(n ?- ?1\) \+ fibonacci\(n ?- ?2\)\r?\n$/;
 const setter = (name) =>
   `def set_${name}(${name}):\n    if ${name} < 0:\n        raise ValueError()\n    box.${name} = ${name}\n\n`;
 const EMPTY_BODY = `${setter("width")}${setter("height")}def set_depth(depth):\n    ‸\n`;
-
-function doctor() {
-  const dist = join(extension().extensionPath, "dist");
-  return JSON.parse(execFileSync(join(dist, "node"), [join(dist, "cli.js"), "doctor", "--json"]));
-}
 
 /** What went into a completion at the ‸, after a pause there. */
 async function explainedAt(marked, name) {
@@ -44,7 +40,8 @@ const TESTS = {
     const registered = (await vscode.commands.getCommands()).filter((command) => command.startsWith("galerne."));
     assert.deepEqual(registered.sort(), contributed.sort());
   },
-  async "loads no model for someone who only opens files"() {
+  async "loads no model for someone who only opens files, or lists the models"() {
+    assert.equal((await vscode.lm.selectChatModels({ vendor: "galerne" })).length, 1);
     for (let file = 0; file < 10; file++) await openAt(`x = ${file}‸`, `one/read${file}.txt`);
     await setTimeout(1000);
     assert.doesNotMatch(readFileSync(doctor().log, "utf8"), /Loaded/);
@@ -178,9 +175,11 @@ const TESTS = {
 
 export async function run() {
   await activateOnCpu();
-  const mocha = new Mocha({ timeout: 60_000 });
+  const mocha = new Mocha({ timeout: 60_000, grep: process.env.TEST_GREP });
   mocha.suite.afterEach(clearWorkspace);
-  for (const [title, body] of Object.entries(TESTS)) mocha.suite.addTest(new Test(title, body));
+  for (const [title, body] of Object.entries({ ...TESTS, ...LANGUAGE_MODEL_TESTS })) {
+    mocha.suite.addTest(new Test(title, body));
+  }
   const failures = await new Promise((resolve) => mocha.run(resolve));
   if (failures > 0) throw new Error(`${failures} of the tests in the extension host failed`);
 }
