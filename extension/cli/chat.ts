@@ -32,7 +32,7 @@ export async function chatCommand(session: Session, message: string, options: Ch
 }
 
 /** Reasoning goes to standard error, so that a pipe gets the answer alone. */
-function show(session: Session, part: ReplyPart, previous: ReplyPart | undefined): void {
+export function show(session: Session, part: ReplyPart, previous: ReplyPart | undefined): void {
   if (part.kind === "call") return;
   // A model's words must not be able to give the terminal commands.
   const text = part.text.replace(/[^\P{Cc}\t\n]/gu, "");

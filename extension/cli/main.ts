@@ -1,13 +1,16 @@
 #!/usr/bin/env node
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isKeyRefused } from "../providers/server-access.ts";
 import { PROTOCOLS } from "../providers/servers/settings.ts";
+import { ACTIONS } from "../refactor/actions.ts";
 import { chatCommand } from "./chat.ts";
 import { completeCommand } from "./complete.ts";
 import { doctorCommand } from "./doctor.ts";
 import { modelsCommand, pullCommand, removeCommand, setupCommand } from "./models.ts";
 import { numberFrom, wholeNumberFrom } from "./numbers.ts";
+import { printable } from "./patch.ts";
+import { refactorCommand } from "./refactor.ts";
 import { Session, type CommonOptions } from "./session.ts";
 import { generateCommand, tokenizeCommand } from "./text.ts";
 
@@ -58,11 +61,16 @@ command("chat <message>", "answer a message, or standard input if the message is
   .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
   .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
 command("complete <file:line:column>", "complete the line at a place in a file, counted from 1", completeCommand);
+command("refactor", "print a diff that rewrites some lines, or the function around one", refactorCommand)
+  .addArgument(new Argument("<action>", "what to do").choices(Object.keys(ACTIONS)))
+  .argument("<file:from-to>", "the lines, counted from 1; FILE:LINE means the function or class there")
+  .option("-i, --instruction <text>", "what to change, for edit; for the other actions, what else to heed")
+  .option("--write", "also apply the diff, unless it comes with a warning");
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 await program.parseAsync().catch((error: Error) => {
   const message = isKeyRefused(error) ? error.message.replace(/\.$/, " in GALERNE_API_KEY.") : error.message;
-  console.error(message.replaceAll(/\s*\n\s*/g, " "));
+  console.error(printable(message.replaceAll(/\s*\n\s*/g, " ")));
   process.exitCode = 1;
 });

@@ -18,6 +18,7 @@ import { offerFirstModels } from "./models/first-run.ts";
 import { announce } from "./models/notices.ts";
 import { ServerKeys } from "./models/server-keys.ts";
 import { watchStore } from "./models/store-watcher.ts";
+import { Refactors } from "./refactor/refactors.ts";
 import { affectsModels } from "./settings.ts";
 import { StatusItem } from "./status-item.ts";
 import { Switches } from "./switches.ts";
@@ -69,6 +70,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   extension.subscriptions.push(
     ...[chat, reviews, inline, mirror, explainer, switches, replies, models, engine, status, log],
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`galerne.${name}`, run)),
+    new Refactors(models, mirror, workspace, reviews.review),
     vscode.languages.registerInlineCompletionItemProvider(DOCUMENTS, inline),
     vscode.lm.registerLanguageModelChatProvider("galerne", languageModels),
     watchStore(engine.process.home, () => void models.refresh()),

@@ -6,7 +6,7 @@ import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
 import { isWholeFile } from "./apply/whole-file.ts";
 import { withImports } from "./imports.ts";
 import { gistOf, linesIn, withoutBlankEnds } from "./lines.ts";
-import { lossWarning } from "./loss.ts";
+import { droppedLines, removedDefinitions } from "./loss.ts";
 import { place } from "./place.ts";
 import { fenced, quote } from "./quote.ts";
 import { elisionIn, isElision } from "./reply/elision.ts";
@@ -112,7 +112,7 @@ async function merge(
 ): Promise<Rewritten> {
   if (!region)
     throw new Error(`Nothing in ${file.name} resembles this code. Select the lines that it is for, or insert it.`);
-  const result = await rewrite(work, { ...file, region }, instruction, wanted);
+  const result = await rewrite(work, { ...file, region }, instruction, { other: wanted });
   const present = new Set(gistOf(result.text.split("\n")));
   const missing = gistOf(wanted).filter((line) => !present.has(line) && !isElision(line));
   if (missing.length > 0 && result.text === file.text) {
@@ -127,4 +127,9 @@ async function merge(
 async function checked(work: Work, file: File, lines: string[]): Promise<Rewritten> {
   const text = lines.join("\n");
   return warned({ text }, warningOf(await newErrors(work, file, text)));
+}
+
+async function lossWarning(work: Work, file: File, text: string): Promise<string | undefined> {
+  const after = await parse(work, { ...file, text });
+  return removedDefinitions(file, after) ?? droppedLines(file, after);
 }

@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
 import type { Definition } from "../context/syntax/structure.ts";
 import { lost, outermost } from "./definitions.ts";
-import { gistOf } from "./lines.ts";
-import { parse, type File, type Work } from "./work.ts";
+import { encloses, gistOf } from "./lines.ts";
+import type { File } from "./work.ts";
 
 const MOST_NAMED = 3;
 /** Fewer lines than this are taken for part of an edit. */
@@ -10,20 +10,22 @@ const NOTABLE_LINES = 3;
 /** The diff's time grows with the square of this. */
 const MOST_CHANGED_LINES = 2000;
 
-/** Says what `text` no longer has of `file`: its definitions, or else a run of lines that nothing stands in for. */
-export async function lossWarning(work: Work, file: File, text: string): Promise<string | undefined> {
-  if (text === file.text) return undefined;
-  const after = await parse(work, { ...file, text });
+/** A sentence that names what `before` defines for other code and `after` does not, if there is any such thing. */
+export function removedDefinitions(before: File, after: File): string | undefined {
+  const functions = before.definitions.filter(({ kind }) => kind === "function");
+  const isLocal = (it: Definition): boolean => functions.some((outer) => outer.line < it.line && encloses(outer, it));
   // A syntax error can hide a definition that is still there.
-  const isGone = ({ name }: Definition): boolean => after.errors.length === 0 || !text.includes(name);
-  const names = outermost(lost(file.definitions, after.definitions).filter(isGone)).map(({ name }) => name);
-  if (names.length > 0) {
-    const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-    return `This removes ${names.slice(0, MOST_NAMED).join(", ")}${more}.`;
-  }
+  const isHidden = ({ name }: Definition): boolean => after.errors.length > 0 && after.text.includes(name);
+  const gone = outermost(lost(before.definitions, after.definitions)).filter((it) => !isLocal(it) && !isHidden(it));
+  const names = gone.slice(0, MOST_NAMED).map(({ name }) => name);
+  const more = gone.length > MOST_NAMED ? ` and ${gone.length - MOST_NAMED} more` : "";
+  return gone.length > 0 ? `This removes ${names.join(", ")}${more}.` : undefined;
+}
 
-  const [old, now] = [gistOf(file.lines), gistOf(after.lines)];
-  const changes = diffArrays(old, now, { maxEditLength: MOST_CHANGED_LINES });
+/** A sentence about the runs of lines that `after` has nothing in place of, if there are any. */
+export function droppedLines(before: File, after: File): string | undefined {
+  const now = gistOf(after.lines);
+  const changes = diffArrays(gistOf(before.lines), now, { maxEditLength: MOST_CHANGED_LINES });
   if (!changes) return "This rewrites much of the file.";
   const kept = new Set(now);
   const runs = changes.flatMap(({ removed, value }, index) => {

@@ -19,6 +19,9 @@ const TOKENS = {
 };
 const CHARACTERS_PER_TOKEN = 3.5;
 
+/** Without it, a server samples as it likes. */
+export const GREEDY = { temperature: 0, seed: 0 };
+
 export interface Prompt {
   messages: Message[];
   /** How many tokens the context has left after them. */

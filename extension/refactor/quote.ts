@@ -42,3 +42,8 @@ export function dedented(lines: readonly string[]): string[] {
 export function quote(lines: readonly string[], source: Omit<Source, "text">): string {
   return fenced(dedented(lines), tagOf(source));
 }
+
+/** The blank lines that set a definition off from the one before, at the indentation `lead` in the file `name`. */
+export function gapBefore(lead: string, name: string): string[] {
+  return lead === "" && /\.pyi?$/.test(name) ? ["", ""] : [""];
+}

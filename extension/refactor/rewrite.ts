@@ -4,21 +4,32 @@ import { promptFor } from "./prompt.ts";
 import { quote } from "./quote.ts";
 import { elisionIn } from "./reply/elision.ts";
 import type { Rewritten, Subject, Work } from "./work.ts";
-import { writeCode, type Flaw } from "./write-code.ts";
+import { writeCode, type Flaw, type Task } from "./write-code.ts";
 
 const FORM = "Reply with only the code that replaces the selected code, in full, in one code block.";
 
+interface Extras extends Pick<Task, "check"> {
+  /** More code that the reply may repeat. */
+  other?: string[];
+}
+
 /**
  * Has the model rewrite the region whole, since small models break diff formats. Most of the reply is then the
- * original, which the engine verifies many tokens at a time. The reply may also repeat the `other` code.
+ * original, which the engine verifies many tokens at a time.
  */
-export function rewrite(work: Work, subject: Subject, instruction: string, other?: string[]): Promise<Rewritten> {
+export function rewrite(
+  work: Work,
+  subject: Subject,
+  instruction: string,
+  { other, check }: Extras = {},
+): Promise<Rewritten> {
   const file = subject.text.split("\n");
   const original = linesIn(file, subject.region);
   return writeCode(work, subject, {
     request: `${instruction}\n${FORM}`,
     drafts: [original, ...(other ? [other] : [])].map((lines) => quote(lines, subject)),
     target: subject,
+    check,
     place: (code) => omission(code, original) ?? place(code, file, subject.region).join("\n"),
   });
 }

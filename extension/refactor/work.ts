@@ -36,6 +36,8 @@ export interface Work {
   context?: Pick<Context, "structure">;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Is told what was left out of the prompt. */
+  onNotice?: (notice: string) => void;
 }
 
 /** A file's new text. It equals the old one if there was nothing to change. */

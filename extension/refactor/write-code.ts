@@ -1,6 +1,6 @@
 import type { Message } from "../../engine/service/protocol.ts";
 import { gistOf, linesIn } from "./lines.ts";
-import { promptFor, roomAfter } from "./prompt.ts";
+import { GREEDY, promptFor, roomAfter } from "./prompt.ts";
 import { dedented, fenced, tagOf } from "./quote.ts";
 import { ask, Unusable, type Answer } from "./reply/ask.ts";
 import { BlockReader } from "./reply/block-reader.ts";
@@ -26,6 +26,8 @@ export interface Task {
   target: Source;
   /** Its text with the code in it, unless the code is not fit for that. */
   place(code: string[]): string | Flaw;
+  /** A sentence on what else is amiss with that text, if anything is. */
+  check?: (text: string) => Promise<string | undefined>;
 }
 
 interface Attempt extends Answer {
@@ -41,8 +43,7 @@ export async function writeCode(work: Work, subject: Subject, task: Task): Promi
   const attempt = async (turns: Message[], room: number, drafts: string[]): Promise<Attempt> => {
     const reader = new BlockReader(original, tagOf(subject));
     const maxTokens = Math.min(room, 2 * regionTokens + EXTRA_TOKENS);
-    // A server would otherwise sample as it likes.
-    const request = { messages: [...messages, ...turns], maxTokens, drafts, sampling: { temperature: 0, seed: 0 } };
+    const request = { messages: [...messages, ...turns], maxTokens, drafts, sampling: GREEDY };
     const answer = await ask(work, request, reader, turns.length > 0);
     const code = answer.block?.lines ?? unfencedCode(reader.prose, original);
     if (!code) return { ...answer, flaw: noCode(reader.prose) };
@@ -76,9 +77,12 @@ async function judge(work: Work, task: Task, code: string[]): Promise<Pick<Attem
   const text = task.place(code);
   if (typeof text !== "string") return { flaw: text };
   const errors = await newErrors(work, task.target, text);
-  const warning = warningOf(errors);
+  const warning = warningOf(errors) ?? (text === task.target.text ? undefined : await task.check?.(text));
   if (warning === undefined) return { result: { text } };
-  return { result: { text, warning }, flaw: { complaint: complaintOf(errors), cause: warning } };
+  return {
+    result: { text, warning },
+    flaw: { complaint: errors.length > 0 ? complaintOf(errors) : warning, cause: warning },
+  };
 }
 
 function noCode(prose: string[]): Flaw {

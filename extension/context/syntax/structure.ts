@@ -18,7 +18,7 @@ export interface Definition extends LineRange {
 export interface Structure {
   /** In the order of the text, and what encloses before what it encloses. */
   definitions: Definition[];
-  /** Those at the top level, with the comments right above them. */
+  /** Those at the top level, and then the calls that pass a function, as a test does. Each has its comment. */
   statements: LineRange[];
   errors: SyntaxFault[];
 }
@@ -37,12 +37,20 @@ export function structureOf(grammar: Grammar, language: LanguageName, text: stri
     const statements = tree.rootNode.namedChildren.filter((node) => !PREAMBLE.test(node!.type));
     return {
       definitions: entries.map((entry) => definitionOf(entry, tree, lines)),
-      statements: statements.map((node) => linesOf(node!, lines)),
+      statements: [...statements, ...callsWithCallbacks(tree)].map((node) => linesOf(node!, lines)),
       errors: syntaxErrors(tree, language),
     };
   } finally {
     tree.delete();
   }
+}
+
+function callsWithCallbacks({ rootNode }: Tree): Node[] {
+  return rootNode.descendantsOfType(["arrow_function", "function_expression", "do_block"]).flatMap((node) => {
+    const call = node!.type === "do_block" ? node!.parent : node!.parent?.parent;
+    const isStatement = call?.type === "call" || call?.parent?.type === "expression_statement";
+    return isStatement && call.type.startsWith("call") && lastRow(node!) > node!.startPosition.row ? call : [];
+  });
 }
 
 function definitionOf({ kind, name, line, from, first, last }: Entry, tree: Tree, lines: string[]): Definition {

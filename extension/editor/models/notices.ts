@@ -28,12 +28,15 @@ export async function announce(error: Error, log: vscode.LogOutputChannel): Prom
 }
 
 /** Runs `work` under a notification that can cancel it. Gives undefined if it was cancelled. */
-export async function cancellably<T>(title: string, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+export async function cancellably<T>(
+  title: string,
+  work: (signal: AbortSignal, report: (message: string) => void) => Promise<T>,
+): Promise<T | undefined> {
   const options = { title: inert(title), location: vscode.ProgressLocation.Notification, cancellable: true };
-  return vscode.window.withProgress(options, (_, token) => {
+  return vscode.window.withProgress(options, (progress, token) => {
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
-    return work(cancel.signal).catch((error: unknown) => {
+    return work(cancel.signal, (message) => progress.report({ message })).catch((error: unknown) => {
       if (!cancel.signal.aborted) throw error;
       return undefined;
     });

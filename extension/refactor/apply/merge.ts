@@ -2,7 +2,7 @@ import type { Definition } from "../../context/syntax/structure.ts";
 import { isBlank, range } from "../../context/text/lines.ts";
 import { membersOf, namesakes, outermost } from "../definitions.ts";
 import { encloses, gistOf, linesIn, replaced, withoutBlankEnds } from "../lines.ts";
-import { leadOf } from "../quote.ts";
+import { gapBefore, leadOf } from "../quote.ts";
 import { reindented } from "../reply/indentation.ts";
 import type { File, LineRange } from "../work.ts";
 import type { Fragment } from "./fragment.ts";
@@ -101,7 +101,7 @@ function replacing(old: Definition, definition: Definition, fragment: Fragment, 
 function beside(neighbour: Definition, side: "above" | "below", code: string[], file: File): Splice {
   const lead = leadOf(file.lines[neighbour.line]!);
   const lines = reindented(withoutBlankEnds(code), [lead], file.lines);
-  const gap = lead === "" && /\.pyi?$/.test(file.name) ? ["", ""] : [""];
+  const gap = gapBefore(lead, file.name);
   if (side === "above") return { first: neighbour.first, last: neighbour.first - 1, lines: [...lines, ...gap] };
   // The neighbour may be one of a group, as in Go's `const ( … )`.
   const statement = lead === "" ? file.statements.find((it) => encloses(it, neighbour)) : undefined;

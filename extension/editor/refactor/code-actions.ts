@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import { ACTIONS, type Action } from "../../refactor/actions.ts";
+import { DOCUMENTS } from "../documents.ts";
+import { isProblem } from "./site.ts";
+
+const { QuickFix, Refactor, RefactorExtract, RefactorRewrite } = vscode.CodeActionKind;
+const KINDS: Record<Exclude<Action, "fix">, vscode.CodeActionKind> = {
+  edit: RefactorRewrite,
+  extract: RefactorExtract,
+  simplify: RefactorRewrite,
+  types: RefactorRewrite,
+  document: RefactorRewrite,
+  tests: Refactor,
+  explain: Refactor,
+};
+const MOST_FIXES = 3;
+const QUOTED_CHARACTERS = 50;
+
+export function registerCodeActions(): vscode.Disposable {
+  const providedCodeActionKinds = [QuickFix, Refactor];
+  return vscode.languages.registerCodeActionsProvider(DOCUMENTS, { provideCodeActions }, { providedCodeActionKinds });
+}
+
+function provideCodeActions(
+  _: vscode.TextDocument,
+  range: vscode.Range,
+  { diagnostics, triggerKind }: vscode.CodeActionContext,
+): vscode.CodeAction[] {
+  const problems = diagnostics.filter(isProblem).slice(0, MOST_FIXES);
+  const fixes = problems.map((problem) => {
+    const title = problems.length > 1 ? `Fix "${startOf(problem.message)}"` : ACTIONS.fix.title;
+    return Object.assign(codeAction("fix", title, QuickFix, problem), { diagnostics: [problem] });
+  });
+  // VS Code asks at every move of the cursor, and shows the bulb if it gets anything.
+  if (range.isEmpty && triggerKind === vscode.CodeActionTriggerKind.Automatic) return fixes;
+  const refactors = Object.entries(KINDS) as [Action, vscode.CodeActionKind][];
+  return [...fixes, ...refactors.map(([action, kind]) => codeAction(action, ACTIONS[action].title, kind))];
+}
+
+function codeAction(action: Action, title: string, kind: vscode.CodeActionKind, ...args: unknown[]): vscode.CodeAction {
+  const command = { title, command: `galerne.refactor.${action}`, arguments: args };
+  return Object.assign(new vscode.CodeAction(`Galerne: ${title}`, kind.append("galerne")), { command });
+}
+
+function startOf(message: string): string {
+  const line = message.split("\n")[0]!;
+  return line.length > QUOTED_CHARACTERS ? `${line.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : line;
+}

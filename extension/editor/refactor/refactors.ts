@@ -1,0 +1,118 @@
+import * as vscode from "vscode";
+import { ACTIONS, type Action } from "../../refactor/actions.ts";
+import { focusOn, propose, subjectOf, type Focus, type Request } from "../../refactor/refactor.ts";
+import { prefill } from "../../refactor/rewrite.ts";
+import type { Progress, Work } from "../../refactor/work.ts";
+import type { Review } from "../../workspace/review.ts";
+import type { ContextMirror } from "../context-mirror.ts";
+import type { ActiveModels } from "../models/active-models.ts";
+import { announce, cancellably, inert, inform } from "../models/notices.ts";
+import type { EditorWorkspace } from "../workspace/editor-workspace.ts";
+import { registerCodeActions } from "./code-actions.ts";
+import { Questions } from "./questions.ts";
+import { problemsIn, rangeOf, siteIn } from "./site.ts";
+
+/** The refactor commands: from the cursor, through the model, to a review. */
+export class Refactors implements vscode.Disposable {
+  private readonly questions = new Questions();
+  private readonly subscriptions = vscode.Disposable.from(
+    this.questions,
+    registerCodeActions(),
+    vscode.commands.registerCommand("galerne.refactor", () => this.start(undefined)),
+    ...(Object.keys(ACTIONS) as Action[]).map((action) =>
+      // A menu passes the file's address, and the light bulb a diagnostic.
+      vscode.commands.registerCommand(`galerne.refactor.${action}`, (about: unknown) =>
+        this.start(action, about instanceof vscode.Diagnostic ? about : undefined),
+      ),
+    ),
+  );
+
+  constructor(
+    private readonly models: ActiveModels,
+    private readonly mirror: ContextMirror,
+    private readonly workspace: EditorWorkspace,
+    private readonly review: Review,
+  ) {}
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  /** Without an `action`, the user picks one. */
+  private async start(action: Action | undefined, diagnostic?: vscode.Diagnostic): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return void inform("Galerne: Open a file, and put the cursor in the code to work on.");
+    await this.run(editor, action, diagnostic).catch((error: Error) => this.report(error));
+  }
+
+  private async run(
+    editor: vscode.TextEditor,
+    known: Action | undefined,
+    diagnostic?: vscode.Diagnostic,
+  ): Promise<void> {
+    const { models, workspace } = this;
+    const site = siteIn(editor, workspace.pathOf(editor.document), diagnostic);
+    const problems = problemsIn(editor, diagnostic);
+    const work: Work = {
+      provider: models.provider("chat"),
+      context: this.mirror.context,
+      onNotice: (notice) => models.log.warn(notice),
+    };
+    let focus = await focusOn(work, workspace, site, known ?? "edit");
+    const ahead = new AbortController();
+    using _ = { [Symbol.dispose]: () => ahead.abort() };
+    const isAsking = known === undefined || known === "edit";
+    const prefilled = isAsking ? this.prefill({ ...work, signal: ahead.signal }, focus) : undefined;
+    const action = known ?? (await this.questions.action(editor, focus));
+    const instruction = action === "edit" ? await this.questions.instruction(editor, focus) : "";
+    if (action === undefined || instruction === undefined) return;
+    if (known === undefined) focus = await focusOn(work, workspace, site, action);
+    if (action === "explain") return explain(editor, focus);
+
+    const request: Request = { action, instruction, problems };
+    const { title } = ACTIONS[action];
+    const outcome = await cancellably(`Galerne: ${title}`, async (signal, report) => {
+      signal.addEventListener("abort", () => ahead.abort());
+      // It is work that the request needs, and only once it is over can the request use its cache.
+      await prefilled;
+      const onProgress = distinct(report);
+      const proposal = await propose({ ...work, signal, onProgress }, workspace, focus, request);
+      signal.throwIfAborted();
+      return { proposal };
+    });
+    if (outcome?.proposal) await this.review(outcome.proposal);
+    else if (outcome) void inform(`Galerne: ${title} changed nothing. The model wrote the code back as it was.`);
+  }
+
+  /** A server is sent nothing until the user has asked. A failure here comes again with the request. */
+  private async prefill(work: Work, focus: Focus): Promise<void> {
+    if ((await this.models.modelOf("chat"))?.kind !== "local") return;
+    await subjectOf(work, this.workspace, focus)
+      .then((subject) => prefill(work, subject))
+      .catch(() => {});
+  }
+
+  private report(error: Error): void {
+    const { state, log } = this.models;
+    if (!state.models.chat || state.error === error.message) return void announce(error, log);
+    void vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`);
+  }
+}
+
+async function explain(editor: vscode.TextEditor, { region }: Focus): Promise<void> {
+  const { start, end } = rangeOf(editor.document, region);
+  if (editor.selection.isEmpty) editor.selection = new vscode.Selection(start, end);
+  await vscode.commands.executeCommand(
+    "galerne.ask",
+    "Explain @selection briefly: what it does, how, and anything surprising in it.",
+  );
+}
+
+/** Tells `report` of progress only when its wording changes, which is far less often than a token comes. */
+function distinct(report: (message: string) => void): (progress: Progress) => void {
+  let last = "";
+  return ({ stage, lines }) => {
+    const message = stage === "reasoning" ? "reasoning…" : `${stage} line ${Math.max(1, lines)}…`;
+    if (message !== last) report((last = message));
+  };
+}

@@ -1,0 +1,95 @@
+import { isAbsolute, join } from "node:path";
+import type { Definition } from "../../context/syntax/structure.ts";
+import { isBlank } from "../../context/text/lines.ts";
+import { partsBelow } from "../../workspace/ignore-rules.ts";
+import { rootHolding } from "../../workspace/paths.ts";
+import { walk } from "../../workspace/walk.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { lost, namesakes, outermost } from "../definitions.ts";
+import { withoutBlankEnds } from "../lines.ts";
+import { neighbours } from "../neighbours.ts";
+import { dedented, fenced, tagOf } from "../quote.ts";
+import { parse, type File, type Rewritten, type Source, type Subject, type Work } from "../work.ts";
+import { writeCode } from "../write-code.ts";
+import { withTests } from "./add-tests.ts";
+import { testPlaceFor } from "./test-place.ts";
+
+/** Conventions show well before this. */
+const MOST_FILES = 50_000;
+/** Of another test, or of the file that the tests join: half from its top, and half from its end. */
+const SAMPLE_CHARACTERS = 1600;
+
+/** Writes tests of the region in `source`, for the file where the repository would have them. */
+export async function writeTests(
+  work: Work,
+  workspace: Workspace,
+  source: string,
+  subject: Subject,
+  instruction: string,
+): Promise<Rewritten & { path: string; before: string | undefined }> {
+  const { path, sample } = await findPlace(workspace, source, subject, work.signal);
+  const before = await workspace.read(path);
+  const target = await parse(work, { name: workspace.nameOf(path), text: before ?? "" });
+  const isNew = isBlank(target.text);
+  const other = isNew &&
+    sample && { name: workspace.nameOf(sample), text: await workspace.read(sample).catch(() => "") };
+
+  const request = isNew
+    ? [
+        other && other.text && `Follow the style of ${other.name}:\n${excerpt({ ...other, text: other.text })}`,
+        `Reply with only the whole of the new file ${target.name}, imports included, in one code block.`,
+      ]
+    : [
+        path !== source && `They will be added to ${target.name}:\n${excerpt(target)}`,
+        path === source && "They will be added to the end of this file, in its test module if the language has those.",
+        "Reply with only the new tests and the imports that they need, in one code block.",
+      ];
+  const result = await writeCode(work, subject, {
+    request: [instruction, ...request].filter(Boolean).join("\n"),
+    drafts: [`\`\`\`${tagOf(target)}\n`],
+    target,
+    place: (code) => (isNew ? [...withoutBlankEnds(dedented(code)), ""] : withTests(code, target)).join("\n"),
+    check: async (text) => clashIn(target, await parse(work, { ...target, text }), await parse(work, subject)),
+  });
+  return { ...result, path, before };
+}
+
+async function findPlace(
+  workspace: Workspace,
+  source: string,
+  { name }: Source,
+  signal: AbortSignal | undefined,
+): Promise<{ path: string; sample?: string }> {
+  const root = isAbsolute(source) && !name.endsWith(".ipynb") ? rootHolding(workspace.roots, source) : undefined;
+  if (root === undefined)
+    throw new Error(`${name} is not a source file of an open folder, so its tests have no place. Save it in one.`);
+  const relative = (path: string): string => partsBelow(root, path).join("/");
+  const files: string[] = [];
+  for await (const path of walk(root)) {
+    signal?.throwIfAborted();
+    if (files.push(relative(path)) === MOST_FILES) break;
+  }
+  const { path, sample } = testPlaceFor(relative(source), files);
+  return { path: await workspace.resolve(join(root, path)), sample: sample && join(root, sample) };
+}
+
+function excerpt(source: Source): string {
+  const lines = source.text.split("\n");
+  const { above } = neighbours(
+    lines,
+    { first: lines.length, last: lines.length },
+    [...lines.keys()],
+    SAMPLE_CHARACTERS,
+  );
+  return fenced(above, tagOf(source));
+}
+
+/** A second definition of a name hides the first, so that a test stops running, or tests a copy. */
+function clashIn(before: File, after: File, tested: File): string | undefined {
+  const functionsOf = ({ definitions }: File): Definition[] =>
+    outermost(definitions).filter(({ kind, owner }) => kind === "function" && owner === "");
+  const taken = [before, tested].flatMap(functionsOf);
+  const added = lost(functionsOf(after), functionsOf(before));
+  const clash = added.find((it) => namesakes(it, taken).length > 0 && /^\S/.test(after.lines[it.line]!));
+  return clash && `This defines ${clash.name} a second time.`;
+}
