@@ -6,7 +6,7 @@ import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
 import { isWholeFile } from "./apply/whole-file.ts";
 import { withImports } from "./imports.ts";
 import { gistOf, linesIn, withoutBlankEnds } from "./lines.ts";
-import { droppedLines, removedDefinitions } from "./loss.ts";
+import { droppedLines, removedDefinitions } from "./damage.ts";
 import { place } from "./place.ts";
 import { fenced, quote } from "./quote.ts";
 import { elisionIn, isElision } from "./reply/elision.ts";

@@ -4,7 +4,7 @@ import type { Proposal } from "../workspace/review.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ACTIONS, extractInstruction, fixInstruction, type Action, type Problem } from "./actions.ts";
 import { encloses, linesIn } from "./lines.ts";
-import { droppedLines, removedDefinitions } from "./loss.ts";
+import { droppedLines, removedDefinitions, repeatedFunction } from "./damage.ts";
 import { quote } from "./quote.ts";
 import { enclosing, functionAround, landmarksOf, trimmed } from "./region.ts";
 import { rewrite } from "./rewrite.ts";
@@ -84,13 +84,8 @@ export async function propose(
   const { action } = request;
   const subject = await subjectOf(work, workspace, focus);
   const instruction = [standardInstruction(focus, request), request.instruction?.trim()].filter(Boolean).join("\n");
-  const check = async (text: string): Promise<string | undefined> => {
-    const after = await parse(work, { ...focus, text });
-    // An instruction may well ask for another name.
-    if (action === "edit" && after.definitions.length >= focus.definitions.length) return undefined;
-    const onlyAdds = action === "document" || action === "types";
-    return removedDefinitions(focus, after) ?? (onlyAdds ? droppedLines(focus, after) : undefined);
-  };
+  const check = async (text: string): Promise<string | undefined> =>
+    damageOf(action, focus, await parse(work, { ...focus, text }));
   const { path, before, text, warning } =
     action === "tests"
       ? await writeTests(work, workspace, focus.path, subject, instruction)
@@ -103,4 +98,16 @@ function standardInstruction(focus: Focus, { action, problems = [] }: Request): 
   const isInside = ({ line }: Problem): boolean => encloses(focus.region, { first: line, last: line });
   const known = [problems, focus.errors].map((list) => list.filter(isInside)).find(({ length }) => length > 0);
   return action === "fix" && known ? fixInstruction(known, focus.lines) : ACTIONS[action].instruction;
+}
+
+/** What the action was not asked to do. An instruction may well ask for another name, or for an overload. */
+function damageOf(action: Action, before: File, after: File): string | undefined {
+  if (action === "edit")
+    return after.definitions.length < before.definitions.length ? removedDefinitions(before, after) : undefined;
+  const onlyAdds = action === "document" || action === "types";
+  return (
+    removedDefinitions(before, after) ??
+    repeatedFunction(before, after) ??
+    (onlyAdds ? droppedLines(before, after) : undefined)
+  );
 }

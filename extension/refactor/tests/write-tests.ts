@@ -1,15 +1,14 @@
 import { isAbsolute, join } from "node:path";
-import type { Definition } from "../../context/syntax/structure.ts";
 import { isBlank } from "../../context/text/lines.ts";
 import { partsBelow } from "../../workspace/ignore-rules.ts";
 import { rootHolding } from "../../workspace/paths.ts";
 import { walk } from "../../workspace/walk.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { lost, namesakes, outermost } from "../definitions.ts";
 import { withoutBlankEnds } from "../lines.ts";
+import { repeatedFunction } from "../damage.ts";
 import { neighbours } from "../neighbours.ts";
 import { dedented, fenced, tagOf } from "../quote.ts";
-import { parse, type File, type Rewritten, type Source, type Subject, type Work } from "../work.ts";
+import { parse, type Rewritten, type Source, type Subject, type Work } from "../work.ts";
 import { writeCode } from "../write-code.ts";
 import { withTests } from "./add-tests.ts";
 import { testPlaceFor } from "./test-place.ts";
@@ -49,7 +48,7 @@ export async function writeTests(
     drafts: [`\`\`\`${tagOf(target)}\n`],
     target,
     place: (code) => (isNew ? [...withoutBlankEnds(dedented(code)), ""] : withTests(code, target)).join("\n"),
-    check: async (text) => clashIn(target, await parse(work, { ...target, text }), await parse(work, subject)),
+    check: async (text) => repeatedFunction(target, await parse(work, { ...target, text }), await parse(work, subject)),
   });
   return { ...result, path, before };
 }
@@ -82,14 +81,4 @@ function excerpt(source: Source): string {
     SAMPLE_CHARACTERS,
   );
   return fenced(above, tagOf(source));
-}
-
-/** A second definition of a name hides the first, so that a test stops running, or tests a copy. */
-function clashIn(before: File, after: File, tested: File): string | undefined {
-  const functionsOf = ({ definitions }: File): Definition[] =>
-    outermost(definitions).filter(({ kind, owner }) => kind === "function" && owner === "");
-  const taken = [before, tested].flatMap(functionsOf);
-  const added = lost(functionsOf(after), functionsOf(before));
-  const clash = added.find((it) => namesakes(it, taken).length > 0 && /^\S/.test(after.lines[it.line]!));
-  return clash && `This defines ${clash.name} a second time.`;
 }

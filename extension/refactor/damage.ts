@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import type { Definition } from "../context/syntax/structure.ts";
-import { lost, outermost } from "./definitions.ts";
+import { lost, namesakes, outermost } from "./definitions.ts";
 import { encloses, gistOf } from "./lines.ts";
 import type { File } from "./work.ts";
 
@@ -35,4 +35,13 @@ export function droppedLines(before: File, after: File): string | undefined {
   });
   const count = runs.reduce((sum, run) => sum + run.count, 0);
   return runs[0] && `This removes ${count} lines, from "${runs[0].first.slice(0, 60).toWellFormed()}" on.`;
+}
+
+/** A sentence about a new function that would hide one of `before`, or one of the file that is being `tested`. */
+export function repeatedFunction(before: File, after: File, tested: File = before): string | undefined {
+  const functionsOf = ({ definitions, lines }: File): Definition[] =>
+    outermost(definitions).filter(({ kind, line }) => kind === "function" && /^\S/.test(lines[line]!));
+  const taken = [before, tested].flatMap(functionsOf);
+  const again = lost(functionsOf(after), functionsOf(before)).find((it) => namesakes(it, taken).length > 0);
+  return again && `This defines ${again.name} a second time.`;
 }
