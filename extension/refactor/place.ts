@@ -2,7 +2,7 @@ import { isBlank } from "../context/text/lines.ts";
 import { importsIn, splitImports, withImports } from "./imports.ts";
 import { linesIn, replaced, withoutBlankEnds } from "./lines.ts";
 import { dedented } from "./quote.ts";
-import { withoutEcho } from "./reply/echo.ts";
+import { unwrapped, withoutEcho } from "./reply/echo.ts";
 import { reindented } from "./reply/indentation.ts";
 import type { LineRange } from "./work.ts";
 
@@ -14,7 +14,8 @@ export function place(code: readonly string[], file: string[], region: LineRange
   const whole = withoutEcho(withoutBlankEnds(code), core, above, below);
   const ownsImports = importsIn(dedented(core)).length > 0 || core[0]?.startsWith("package ");
   const { imports, rest } = ownsImports ? { imports: [], rest: whole } : splitImports(whole);
-  const body = reindented(withoutEcho(rest, core, above, below), core.length > 0 ? core : original, file);
+  const own = unwrapped(withoutEcho(rest, core, above, below), core, above);
+  const body = reindented(own, core.length > 0 ? core : original, file);
 
   const first = region.first + (core.length > 0 ? original.findIndex((line) => !isBlank(line)) : 0);
   if (core.length === 0 && body.length === 0) return withImports(file, imports);

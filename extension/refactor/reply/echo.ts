@@ -5,24 +5,41 @@ const CLOSER = /^([\])};,\s]+|end|fi|done|esac|<\/[\w.]*>)$/;
 
 /** `code` without the lines at its ends that only repeat what stands `above` and `below` the `original`. */
 export function withoutEcho(code: string[], original: string[], above: string[], below: string[]): string[] {
-  const backwards = (lines: string[]): string[] => lines.toReversed();
-  const headless = backwards(withoutEnd(backwards(code), backwards(original), backwards(above)));
-  return withoutEnd(headless, original, below);
+  const filled = code.flatMap((line, index) => (isBlank(line) ? [] : index));
+  const head = echoAtEnd(code.toReversed(), original.toReversed(), above.toReversed()).length;
+  const tail = echoAtEnd(code, original, below);
+  if (head + tail.length >= filled.length) return code;
+
+  // A closer looks like any other. It is the next code's only if it closes something that began further out.
+  const isOuter = (index: number): boolean => indentOf(code[index]!) < indentOf(code[filled[head]!]!);
+  const isEcho = tail.some((line) => !CLOSER.test(line)) ? () => true : isOuter;
+  let end = filled.length;
+  while (end > filled.length - tail.length && isEcho(filled[end - 1]!)) end--;
+  return code.slice(filled[head], filled[end - 1]! + 1);
 }
 
-function withoutEnd(code: string[], original: string[], next: string[]): string[] {
+/** `code` without the header and the end of any class or block that stands around the `original` already. */
+export function unwrapped(code: string[], original: string[], above: string[]): string[] {
+  const headers: string[] = [];
+  let depth = indentOf(original[0] ?? "");
+  for (const line of above.toReversed()) {
+    if (isBlank(line) || indentOf(line) >= depth) continue;
+    headers.unshift(line.trim());
+    depth = indentOf(line);
+  }
+  return headers.reduce((lines, header) => {
+    if (lines[0]?.trim() !== header || header === original[0]!.trim()) return lines;
+    const inner = withoutBlankEnds(lines.slice(1, CLOSER.test(lines.at(-1)!.trim()) ? -1 : undefined));
+    const isInside = (line: string): boolean => isBlank(line) || indentOf(line) > indentOf(lines[0]!);
+    return inner.length > 0 && inner.every(isInside) ? inner : lines;
+  }, code);
+}
+
+/** The gist of the lines with which `code` ends and `next` begins, unless `original` has them too. */
+function echoAtEnd(code: string[], original: string[], next: string[]): string[] {
   const following = gistOf(next);
   const count = overlap(gistOf(code), following);
-  if (count <= overlap(gistOf(original), following)) return code;
-
-  const filled = code.flatMap((line, index) => (isBlank(line) ? [] : index));
-  const kept = withoutBlankEnds(code.slice(0, filled.at(-count)));
-  if (kept.length === 0) return code;
-  if (following.slice(0, count).some((line) => !CLOSER.test(line))) return kept;
-  // A closer looks like any other. It is the next code's only if it closes something that began further out.
-  let end = filled.length;
-  while (end > filled.length - count && indentOf(code[filled[end - 1]!]!) < indentOf(kept[0]!)) end--;
-  return withoutBlankEnds(code.slice(0, filled[end]));
+  return count > overlap(gistOf(original), following) ? following.slice(0, count) : [];
 }
 
 /** The most lines with which `lines` ends and `following` begins. */
