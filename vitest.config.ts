@@ -1,3 +1,4 @@
+import { globSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -11,6 +12,15 @@ const OWN_USER = {
   LLAMA_CACHE: "",
 };
 
+/** These run by themselves, since a completion that waits for a busy processor is dropped. */
+const IN_BROWSER = [
+  "test/webview/**/*.test.ts",
+  ...globSync("test/**/*.test.ts").filter((path) => /installed-editor|run-in-host/.test(readFileSync(path, "utf8"))),
+];
+const ALONE = { fileParallelism: false };
+
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
+
 export default defineConfig({
   plugins: [
     {
@@ -19,23 +29,24 @@ export default defineConfig({
     },
   ],
   test: {
-    // The software adapter uses every core, so files that ran side by side would only time each other out.
-    fileParallelism: false,
+    // Compiling shaders and waiting for other processes leave a core idle. More than two files would only slow each other down.
+    maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,
     projects: [
-      {
-        extends: true,
-        test: {
-          name: "product",
-          include: ["test/**/*.test.ts"],
-          exclude: ["test/reference/**"],
-          env: OWN_USER,
-          globalSetup: "test/support/run-folder.ts",
-        },
-      },
-      { extends: true, test: { name: "reference", include: ["test/reference/*.test.ts"] } },
-      { extends: true, test: { name: "editor-bench", include: ["test/editor/*.bench.ts"] } },
+      project("product", {
+        env: OWN_USER,
+        include: ["test/**/*.test.ts"],
+        exclude: ["test/reference/**", ...IN_BROWSER],
+      }),
+      project("product-in-browser", {
+        env: OWN_USER,
+        ...ALONE,
+        include: IN_BROWSER,
+        globalSetup: "test/support/run-folder.ts",
+      }),
+      project("reference", { include: ["test/reference/*.test.ts"] }),
+      project("editor-bench", { ...ALONE, include: ["test/editor/*.bench.ts"] }),
     ],
   },
 });

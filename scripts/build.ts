@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
 import { bundle } from "./esbuild.ts";
 import { stageGrammars } from "./grammars.ts";
 import { stageRuntime } from "./runtime.ts";
+import { unlessMade } from "./stamp.ts";
 import { bundleWebview } from "./webview.ts";
 
 /** Fills dist/ with all that the extension and the command line run from. */
@@ -15,19 +14,10 @@ export async function build(): Promise<void> {
     bundleWebview(),
   ]);
 
-  await stage("runtime", ["scripts/runtime.ts"], () => stageRuntime("dist", "cpu"));
-  await stage("grammars", ["scripts/grammars.ts", "extension/context/syntax/languages.ts"], () =>
+  await unlessMade("dist/.runtime", ["scripts/runtime.ts"], () => stageRuntime("dist", "cpu"));
+  await unlessMade("dist/.grammars", ["scripts/grammars.ts", "extension/context/syntax/languages.ts"], () =>
     stageGrammars("dist/grammars"),
   );
-}
-
-/** Copies from node_modules only when the packages or the files in `recipe` have changed. */
-async function stage(name: string, recipe: string[], copy: () => Promise<void>): Promise<void> {
-  const inputs = await Promise.all(["package-lock.json", ...recipe].map((path) => readFile(path)));
-  const stamp = createHash("sha256").update(Buffer.concat(inputs)).digest("hex");
-  if (stamp === (await readFile(`dist/.${name}`, "utf8").catch(() => undefined))) return;
-  await copy();
-  await writeFile(`dist/.${name}`, stamp);
 }
 
 if (import.meta.main) await build();

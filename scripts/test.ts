@@ -1,11 +1,12 @@
 // Gets what a test project needs, and runs it. Further arguments go to Vitest.
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { browser } from "./browser.ts";
 import { build } from "./build.ts";
 import { galerne } from "./galerne.ts";
-import { codeServer, lavapipe, ollama, referenceTools } from "./toolbox.ts";
+import { prepareReferences } from "./references.ts";
+import { codeServer, lavapipe } from "./toolbox.ts";
 
 /** Other systems have an adapter of their own. */
 async function useSoftwareAdapter(): Promise<void> {
@@ -16,10 +17,9 @@ async function useSoftwareAdapter(): Promise<void> {
   process.env.LD_LIBRARY_PATH = join(folder, "lib");
 }
 
-async function prepareProduct(): Promise<void> {
+async function prepareEditor(): Promise<void> {
   process.env.TEST_CODE_SERVER = await codeServer();
   process.env.TEST_BROWSER = await browser();
-  await installStarter();
 }
 
 async function installStarter(): Promise<void> {
@@ -28,22 +28,12 @@ async function installStarter(): Promise<void> {
   galerne("pull", "smollm2-135m");
 }
 
-async function prepareReference(): Promise<void> {
-  const python = join(await referenceTools(), "bin/python");
-  if (!existsSync(".cache/llama.cpp")) {
-    const source = "node_modules/node-llama-cpp/llama/gitRelease.bundle";
-    execFileSync("git", ["-c", "advice.detachedHead=false", "clone", "--quiet", source, ".cache/llama.cpp"]);
-  }
-  execFileSync(python, ["test/reference/tools/make_fixtures.py"], { stdio: "inherit" });
-  await ollama();
-  await installStarter();
-}
-
 const [project, ...args] = process.argv.slice(2);
 try {
-  await (project === "reference" ? prepareReference() : prepareProduct());
+  await (project === "reference" ? prepareReferences() : prepareEditor());
+  await installStarter();
   await useSoftwareAdapter();
-  const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", project!, ...args];
+  const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", `${project}*`, ...args];
   process.exitCode = spawnSync(process.execPath, vitest, { stdio: "inherit" }).status ?? 1;
 } catch (error) {
   console.error((error as Error).message);
