@@ -1,5 +1,7 @@
 import type { Structure } from "./syntax/structure.ts";
 
+import type { Repository } from "./repository/repository.ts";
+
 /** Lines and columns count from 0, columns in UTF-16 units. */
 export interface Position {
   line: number;
@@ -50,7 +52,7 @@ export interface Surroundings {
 }
 
 /** What Galerne knows of the user's code. Calls take effect in order, and none does its work on the caller's thread. */
-export interface Context {
+export interface Context extends Repository {
   /** Indexes these folders in place of the last ones. Queries are answered meanwhile, from what is known so far. */
   setRoots(roots: string[]): Promise<void>;
   /** Files or folders that were created, changed or deleted on disk. */

@@ -3,6 +3,8 @@ export interface Limits {
   files: number;
   /** Of a file on disk. */
   fileBytes: number;
+  /** Different words in a file. Beyond this it is a table of data, which would swell the index and match nothing. */
+  fileWords: number;
   /** Of an open text. */
   openCharacters: number;
   /** A longer line is in no snippet, and a file that is mostly such lines counts as generated. */
@@ -14,6 +16,7 @@ export interface Limits {
 export const LIMITS: Limits = {
   files: 150_000,
   fileBytes: 1_000_000,
+  fileWords: 5000,
   openCharacters: 2_000_000,
   lineCharacters: 500,
   parseMs: 2000,

@@ -8,6 +8,8 @@ import type { Summarize } from "./index/summary.ts";
 import { SymbolIndex } from "./index/symbol-index.ts";
 import type { Listener } from "./listener.ts";
 import { rankSnippets } from "./ranking.ts";
+import type { Definition, Found, Match, Pack, PackQuery } from "./repository/repository.ts";
+import { Searcher } from "./repository/searcher.ts";
 import type { Scene } from "./sources/candidate.ts";
 import { importedBy } from "./sources/imported.ts";
 import { namesNear } from "./sources/near-names.ts";
@@ -30,6 +32,7 @@ export interface Usage {
 export class LocalContext implements Omit<Context, "changed" | "dispose"> {
   private readonly library: Library;
   private readonly indexer: Indexer;
+  private readonly searcher: Searcher;
   private lastCall: Promise<unknown> = Promise.resolve();
   private editCount = 0;
 
@@ -41,6 +44,7 @@ export class LocalContext implements Omit<Context, "changed" | "dispose"> {
     const index = new SymbolIndex();
     this.indexer = new Indexer(index, summarize, listener);
     this.library = new Library(index, (path) => void this.changed([path]));
+    this.searcher = new Searcher(this.library, this.indexer, grammars, (call) => this.inTurn(call));
   }
 
   async setRoots(folders: string[]): Promise<void> {
@@ -108,6 +112,26 @@ export class LocalContext implements Omit<Context, "changed" | "dispose"> {
       this.listener.onNotice?.(`The syntax of ${path} is not checked: ${whyUnparsed(error, language)}.`);
       return undefined;
     }
+  }
+
+  matches(typed: string, recent: string[]): Promise<Match[]> {
+    return this.searcher.matches(typed, recent);
+  }
+
+  pathsEndingIn(name: string): Promise<Found> {
+    return this.searcher.pathsEndingIn(name);
+  }
+
+  filesDefining(name: string): Promise<Found> {
+    return this.searcher.filesDefining(name);
+  }
+
+  definitionsIn(path: string, text: string, name: string): Promise<Definition[]> {
+    return this.searcher.definitionsIn(path, text, name);
+  }
+
+  pack(query: PackQuery): Promise<Pack | undefined> {
+    return this.searcher.pack(query);
   }
 
   usage(): Usage {

@@ -3,6 +3,7 @@ import { LIMITS } from "./limits.ts";
 import type { Listener } from "./listener.ts";
 import type { Usage } from "./local-context.ts";
 import type { Structure } from "./syntax/structure.ts";
+import type { Definition, Found, Match, Pack, PackQuery } from "./repository/repository.ts";
 import { applyEdit, splitLines } from "./text/lines.ts";
 import { WorkerProcess } from "./worker/worker-process.ts";
 
@@ -12,6 +13,8 @@ const REMEDIES = [
   "It was started again without grammars, so context is lexical until Galerne restarts.",
   "Completions have no context from other files until Galerne restarts.",
 ];
+
+const NOT_FOUND: Found = { paths: [], isComplete: false };
 
 interface OpenText {
   /** Split at the first edit. Undefined for a text that is too long. */
@@ -38,8 +41,7 @@ export class WorkspaceContext implements Context {
   async setRoots(roots: string[]): Promise<void> {
     this.roots = roots;
     this.index();
-    // A new worker, or a later call, takes the work over.
-    for (let awaited; awaited !== this.indexing;) await (awaited = this.indexing);
+    await this.indexed();
   }
 
   changed(paths: string[]): void {
@@ -81,6 +83,28 @@ export class WorkspaceContext implements Context {
     return this.worker?.ask<Structure>({ method: "structure", args: [path, text, language] });
   }
 
+  async matches(typed: string, recent: string[]): Promise<Match[]> {
+    return (await this.worker?.ask<Match[]>({ method: "matches", args: [typed, recent] })) ?? [];
+  }
+
+  async pathsEndingIn(name: string): Promise<Found> {
+    return (await this.worker?.ask<Found>({ method: "pathsEndingIn", args: [name] })) ?? NOT_FOUND;
+  }
+
+  async filesDefining(name: string): Promise<Found> {
+    return (await this.worker?.ask<Found>({ method: "filesDefining", args: [name] })) ?? NOT_FOUND;
+  }
+
+  async definitionsIn(path: string, text: string, name: string): Promise<Definition[]> {
+    return (await this.worker?.ask<Definition[]>({ method: "definitionsIn", args: [path, text, name] })) ?? [];
+  }
+
+  async pack(query: PackQuery): Promise<Pack | undefined> {
+    // The worker would wait too, but a long silence would be taken for a hang.
+    await this.indexed();
+    return this.worker?.ask<Pack>({ method: "pack", args: [query] });
+  }
+
   async usage(): Promise<Usage | undefined> {
     return this.worker?.ask<Usage>({ method: "usage", args: [] });
   }
@@ -96,6 +120,11 @@ export class WorkspaceContext implements Context {
       this.worker.tell({ method: "open", args: [path, Array.isArray(text) ? text.join("\n") : text, language] });
     }
     if (this.roots.length > 0) this.index();
+  }
+
+  private async indexed(): Promise<void> {
+    // A new worker, or a later call, takes the work over.
+    for (let awaited; awaited !== this.indexing;) await (awaited = this.indexing);
   }
 
   private index(): void {

@@ -7,7 +7,7 @@ import type { Reference } from "./syntax.ts";
 export async function readExisting(workspace: Workspace, path: string): Promise<string> {
   const text = await workspace.read(path);
   if (text === undefined)
-    throw new Error(`There is no file ${workspace.nameOf(path)}. Pick one from the list after @.`);
+    throw new Error(`There is no file or folder ${workspace.nameOf(path)}. Pick one from the list after @.`);
   return text;
 }
 

@@ -33,6 +33,15 @@ export async function fit(materials: Material[], budget: TokenBudget): Promise<A
   });
 }
 
+/** The same rule for needs that are known beforehand. */
+export function fairShares(needs: number[], room: number): number[] {
+  const shares = needs.map(() => 0);
+  for (const [done, [index, need]] of [...needs.entries()].sort((a, b) => a[1] - b[1]).entries()) {
+    room -= shares[index] = Math.min(need, Math.floor(room / (needs.length - done)));
+  }
+  return shares;
+}
+
 async function measure(material: Material, characters: number, budget: TokenBudget): Promise<Measured> {
   const draft = await material.draft(characters);
   return { ...draft, characters, tokens: draft.text === "" ? 0 : await budget.countTokens(draft.text) };

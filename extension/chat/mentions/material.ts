@@ -18,9 +18,14 @@ export function refusal(kind: MentionKind, label: string, notice: string): Mater
 export function withNotice(material: Material, notice: string | undefined): Material {
   const draft = async (characters: number): Promise<Draft> => {
     const inner = await material.draft(characters);
-    return { ...inner, notice: [notice, inner.notice].filter(Boolean).join(" ") };
+    return { ...inner, notice: inner.text === "" && !inner.notice ? undefined : sentences(notice, inner.notice) };
   };
   return notice ? { ...material, draft } : material;
+}
+
+/** Those that apply, as one notice. */
+export function sentences(...all: (string | false | undefined)[]): string | undefined {
+  return all.filter(Boolean).join(" ") || undefined;
 }
 
 /** As in "a, b, c and 4 more". */

@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import { block, clip, countLines, languageTag, span } from "./block.ts";
-import type { Draft } from "./material.ts";
+import { fairShares } from "./fit.ts";
+import { sentences, type Draft } from "./material.ts";
 
 /** Consecutive text from one file. */
 export interface Passage {
@@ -38,4 +39,17 @@ export function draftPassage(passage: Passage, characters: number): Draft {
     ? `${countLines(text)} of ${countLines(passage.text)} lines`
     : `${text.length} of ${passage.text.length} characters`;
   return { text: passageBlock({ ...start, text }), paths, notice: `Only the first ${sent} fit.` };
+}
+
+export function draftPassages(passages: Passage[], characters: number): Draft {
+  const needs = passages.map((passage) => passageBlock(passage).length);
+  const shares = fairShares(needs, characters - 2 * (passages.length - 1));
+  const drafts = passages.map((passage, index) => draftPassage(passage, shares[index]!));
+  const sent = drafts.filter(({ text }) => text !== "");
+  const isPartial = sent.length > 0 && sent.length < drafts.length;
+  return {
+    text: sent.map(({ text }) => text).join("\n\n"),
+    paths: [...new Set(sent.flatMap(({ paths = [] }) => paths))],
+    notice: sentences(...sent.map(({ notice }) => notice), isPartial && `Only ${sent.length} of them fit.`),
+  };
 }

@@ -1,6 +1,5 @@
 import { isAbsolute } from "node:path";
-import { whyExcluded } from "../../workspace/exclusion.ts";
-import { isInside } from "../../workspace/paths.ts";
+import { admit, confine } from "../../workspace/place.ts";
 import { refusal, type Material } from "./material.ts";
 import { draftPassage, placeOf } from "./passage.ts";
 import type { Sources } from "./sources.ts";
@@ -12,13 +11,9 @@ export async function selectionMaterial({ workspace, editor }: Sources): Promise
   if (!selection) return refuse("Nothing is selected. Select some text in a file, and ask again.");
 
   const { path, first, text, cell } = selection;
-  const roots = isAbsolute(path) ? workspace.roots.filter((root) => isInside(root, path)) : [];
-  const name = roots.length > 0 ? workspace.nameOf(path) : path;
   // Text that the user points at may come from outside the workspace, where only its name can tell against it.
-  for (const root of roots.length > 0 ? roots : [undefined]) {
-    const reason = await whyExcluded(path, root);
-    if (reason) return refuse(`The selection in ${name} stays out of prompts: ${reason}.`);
-  }
+  if (isAbsolute(path)) await admit(workspace.roots, await confine(workspace.roots, path, true));
+  const name = workspace.nameOf(path);
   const passage = { path, name, text, first, remark: cell === undefined ? "selected" : `selected in cell ${cell + 1}` };
   return { kind: "selection", label: placeOf(passage), draft: (characters) => draftPassage(passage, characters) };
 }

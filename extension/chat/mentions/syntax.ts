@@ -22,7 +22,7 @@ export interface Found extends Reference {
 }
 
 const FENCED = /^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:^[ \t]*\1[`~]*[ \t]*$|(?![^]))/gm;
-const INLINE_CODE = /(?<!`)(`{1,2})[^`\n]+\1/g;
+const INLINE_CODE = /(?<![`\\])(`{1,2})[^`\n]+\1/g;
 /** An address has a letter before its @, and an import a quote. Chinese and Japanese put no space there. */
 const START = /(?<=^|[\s([{,;*“\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー，。、：（])@(?=[^\s@])/gu;
 const QUOTED = /^"((?:[^"\\\n]|\\.)+)"/;
@@ -56,19 +56,22 @@ export function findReferences(question: string): Found[] {
 /** The mention that `findReferences` reads as this path. */
 export function mentionOf(name: string, suffix = ""): string {
   const isBare = !isKeyword(name) && !name.startsWith("@") && bareName(name) === name && !/[#\\]|:\d/.test(name);
-  return `@${isBare ? name : `"${name.replace(/["\\]/g, "\\$&")}"`}${suffix}`;
+  return `@${isBare ? name : `"${name.replace(/["`\\]/g, "\\$&")}"`}${suffix}`;
 }
 
 function read(before: string, after: string): Found | undefined {
   const quoted = QUOTED.exec(after);
   if (quoted) {
     const suffix = suffixOf(SUFFIX_FIRST.exec(after.slice(quoted[0].length)));
-    const name = quoted[1]!.replace(/\\(["\\])/g, "$1");
+    const name = quoted[1]!.replace(/\\(["`\\])/g, "$1");
     return { name: isKeyword(name) ? `./${name}` : name, ...suffix, isPlain: true };
   }
   const written = bareName(after);
   const reference = referenceOf(written.replaceAll("\\ ", " "));
-  if (reference.name === "" || (!reference.isPlain && isCode(before, reference.name, after.slice(written.length))))
+  if (
+    /^\/*$/.test(reference.name) ||
+    (!reference.isPlain && isCode(before, reference.name, after.slice(written.length)))
+  )
     return;
   const longer = reference.isPlain && extname(reference.name) ? undefined : WITH_SPACES.exec(after)?.[0];
   return { ...reference, ...(longer && { longer: referenceOf(longer) }) };

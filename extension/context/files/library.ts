@@ -72,8 +72,13 @@ export class Library {
     return [...this.documents.values()].filter(({ path, isUsable }) => isUsable && isAbsolute(path)).reverse();
   }
 
+  /** The open text of a file that the editor or the index knows by `path`. */
+  opened(path: string): Document | undefined {
+    return this.documents.get(path) ?? this.documents.get(this.aliases.get(path) ?? path);
+  }
+
   get(path: string): SourceFile | undefined {
-    const document = this.documents.get(path) ?? this.documents.get(this.aliases.get(path) ?? path);
+    const document = this.opened(path);
     if (document) return document.isUsable ? document : undefined;
     const indexed = this.index.get(path);
     if (!indexed) return undefined;

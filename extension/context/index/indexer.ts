@@ -6,6 +6,7 @@ import { walk } from "../../workspace/walk.ts";
 import { stampOf } from "../files/disk.ts";
 import { LIMITS } from "../limits.ts";
 import type { Listener } from "../listener.ts";
+import { Listing } from "./listing.ts";
 import type { Summarize } from "./summary.ts";
 import type { SymbolIndex } from "./symbol-index.ts";
 
@@ -20,6 +21,10 @@ const SKIPPED = {
 
 /** Brings the index in line with the disk, one pass at a time. */
 export class Indexer {
+  listing = new Listing();
+  /** Resolves when the roots have been walked. */
+  listed = Promise.resolve();
+  private onListed?: () => void;
   private roots: string[] = [];
   private readonly waiting = new Set<string>();
   private idle = Promise.resolve();
@@ -36,6 +41,9 @@ export class Indexer {
     const kept = new Set(roots.flatMap((root) => this.index.paths(root)));
     for (const path of this.index.paths()) if (!kept.has(path)) this.index.delete(path);
     this.roots = [...roots];
+    this.onListed?.();
+    this.listing = new Listing();
+    this.listed = new Promise((resolve) => (this.onListed = resolve));
     return this.changed(roots);
   }
 
@@ -62,6 +70,9 @@ export class Indexer {
       }
       for (const path of this.index.paths(start)) if (!found.has(path)) this.index.delete(path);
     }
+    if (roots !== this.roots) return;
+    this.listing.replace(starts, found);
+    this.onListed?.();
     const showsProgress = found.size >= PROGRESS_STEP || starts.some((start) => roots.includes(start));
     try {
       await this.read([...found], roots, showsProgress);

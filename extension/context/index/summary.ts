@@ -1,11 +1,10 @@
 import { readLines, type Unreadable } from "../files/disk.ts";
+import { LIMITS } from "../limits.ts";
 import { whyUnparsed, type Grammars } from "../syntax/grammars.ts";
 import { languageOf } from "../syntax/languages.ts";
 import { isDefinition, outlineOf, packOutline, type Entry } from "../syntax/outline.ts";
 import { hashOf, wordHashes } from "../text/words.ts";
-
-/** Beyond this a file is a table of data, whose words would swell the index and match nothing. */
-const WORDS_PER_FILE = 5000;
+import { profileOf, type Profile } from "./profile.ts";
 
 /** All that the index takes from a file. */
 export interface Summary {
@@ -13,6 +12,7 @@ export interface Summary {
   words: Int32Array;
   defined: Int32Array;
   outline: string;
+  profile: Profile;
   /** Why the outline is empty although the language has a grammar. */
   unparsed?: string;
 }
@@ -43,9 +43,10 @@ export async function summarize(path: string, grammars: Grammars | undefined): P
   }
   return {
     stamp: read.stamp,
-    words: Int32Array.from(new Set(wordHashes(text))).slice(0, WORDS_PER_FILE),
+    words: Int32Array.from(new Set(wordHashes(text))).slice(0, LIMITS.fileWords),
     defined: Int32Array.from(new Set(entries.filter(isDefinition).map(({ name }) => hashOf(name)))),
     outline: packOutline(entries),
+    profile: profileOf(text, entries),
     unparsed,
   };
 }

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { familyOf, languageOf } from "../syntax/languages.ts";
 import { hashOf } from "../text/words.ts";
 import { COMMON, Postings } from "./postings.ts";
+import type { Profile } from "./profile.ts";
 import type { Summary } from "./summary.ts";
 
 export interface IndexedFile {
@@ -11,6 +12,7 @@ export interface IndexedFile {
   stamp: string;
   /** Packed. */
   outline: string;
+  profile: Profile;
 }
 
 /** A file's name up to its first dot. */
@@ -29,13 +31,16 @@ export class SymbolIndex {
   private readonly modules = new Postings();
   private removedSinceSweep = 0;
   size = 0;
+  /** Rises with each change. */
+  version = 0;
 
-  set(path: string, { stamp, words, defined, outline }: Summary): void {
+  set(path: string, { stamp, words, defined, outline, profile }: Summary): void {
     this.delete(path);
-    const number = this.files.push({ path, family: familyOf(path, languageOf(path)), stamp, outline }) - 1;
+    const number = this.files.push({ path, family: familyOf(path, languageOf(path)), stamp, outline, profile }) - 1;
     const folder = dirname(path);
     this.folders.set(folder, (this.folders.get(folder) ?? new Map<string, number>()).set(path, number));
     this.size++;
+    this.version++;
     for (const word of words) this.mentions.add(word, number);
     for (const name of defined) this.definitions.add(name, number);
     for (const name of new Set([stemOf(path), basename(folder)])) this.modules.add(hashOf(name), number);
@@ -49,11 +54,16 @@ export class SymbolIndex {
     siblings.delete(path);
     if (siblings.size === 0) this.folders.delete(dirname(path));
     this.size--;
+    this.version++;
     this.removedSinceSweep++;
   }
 
   get(path: string): IndexedFile | undefined {
     return this.files[this.folders.get(dirname(path))?.get(path) ?? -1];
+  }
+
+  all(): IndexedFile[] {
+    return this.files.filter((file) => file !== undefined);
   }
 
   inFolder(folder: string): IndexedFile[] {
