@@ -1,3 +1,4 @@
+import { languageOf } from "../context/syntax/languages.ts";
 import type { CodeBlock } from "../refactor/apply.ts";
 import type { LineRange } from "../refactor/work.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -33,8 +34,9 @@ export async function targetOf(
 
   let path = name === undefined ? undefined : await files.find(name);
   const isShown = shown && `/${workspace.nameOf(shown.path)}`.endsWith(`/${name}`);
-  // Only the fence can ask for a new file: a comment may be just a comment.
-  if (declared !== undefined && !isShown) path ??= await workspace.resolve(declared);
+  // Only the fence can ask for a new file, since a comment may be just that. Nor is "vb.net" one.
+  const isDeclared = declared !== undefined && (!info.startsWith(declared) || languageOf(declared) !== undefined);
+  if (isDeclared && !isShown) path ??= await workspace.resolve(declared);
   path ??= shown?.path;
   if (path === undefined) throw new Error("The code names no file, and none is open. Open the one that it is for.");
   return path === shown?.path ? shown : { path };

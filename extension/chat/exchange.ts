@@ -43,6 +43,7 @@ export interface ExchangeOptions extends Guardrails, Partial<Pick<ChatRequest, "
 export class Exchange {
   readonly turn: Turn;
   readonly draft = new ReplyDraft();
+  readonly notices = new Set<string>();
   /** Never rejects. */
   readonly ended: Promise<Answer>;
   /** Why it failed, if it did. */
@@ -50,7 +51,6 @@ export class Exchange {
   private state: "waiting" | "writing" | "checking" = "waiting";
   private modelName: string = "";
   private mayShow: boolean;
-  private readonly notices = new Set<string>();
   private readonly stopping = new AbortController();
 
   constructor(
@@ -113,6 +113,7 @@ export class Exchange {
     const { reasoning, text } = this.draft;
     if (await this.isVetoed("answer", `${reasoning}\n\n${text}`.trim(), model)) return { state: "withheld" };
     this.mayShow = true;
+    if (finish === "limit") this.notices.add("The answer was cut short, at its limit of tokens.");
     return { state: finish === "limit" ? "cut" : "done", usage };
   }
 

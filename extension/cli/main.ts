@@ -4,7 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { isKeyRefused } from "../providers/server-access.ts";
 import { PROTOCOLS } from "../providers/servers/settings.ts";
 import { ACTIONS } from "../refactor/actions.ts";
-import { chatCommand } from "./chat.ts";
+import { chatCommand, historyCommand } from "./chat.ts";
 import { completeCommand } from "./complete.ts";
 import { doctorCommand } from "./doctor.ts";
 import { modelsCommand, pullCommand, removeCommand, setupCommand } from "./models.ts";
@@ -55,11 +55,23 @@ command("generate", "continue standard input", generateCommand)
   .option("--max-tokens <count>", "the most tokens to generate", wholeNumberFrom(1), 128)
   .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
   .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
-command("chat <message>", "answer a message, or standard input if the message is -", chatCommand)
+command(
+  "chat [message]",
+  "answer a message, or standard input if it is -, or with none those that you type",
+  chatCommand,
+)
+  .addOption(new Option("--continue", "go on with the workspace's latest conversation").conflicts(["system", "save"]))
+  .addOption(
+    new Option("--conversation <id>", "go on with one that history lists").conflicts(["continue", "system", "save"]),
+  )
+  .option("--no-save", "leave the conversation out of the history")
   .option("--system <text>", "the system prompt (default: the model's own)")
+  .option("--safe-prompt", "tell the model to keep its answers careful, fair and harmless")
+  .option("--moderate", "have the model classify the question and the answer, and withhold harmful ones")
   .option("--max-tokens <count>", "the most tokens in the answer", wholeNumberFrom(1), 4096)
   .option("--temperature <number>", "above 0, draw tokens at random", numberFrom(0), 0)
   .option("--seed <number>", "the seed of those draws", wholeNumberFrom(0), 0);
+command("history [words...]", "list the workspace's conversations, or those that have these words", historyCommand);
 command("complete <file:line:column>", "complete the line at a place in a file, counted from 1", completeCommand);
 command("refactor", "print a diff that rewrites some lines, or the function around one", refactorCommand)
   .addArgument(new Argument("<action>", "what to do").choices(Object.keys(ACTIONS)))

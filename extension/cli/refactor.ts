@@ -11,7 +11,7 @@ import type { Subject, Work } from "../refactor/work.ts";
 import { DiskWorkspace } from "../workspace/disk/disk-workspace.ts";
 import type { Proposal } from "../workspace/review.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { show } from "./chat.ts";
+import { replyWriter } from "./chat-output.ts";
 import { forTerminal, patchOf, printable } from "./patch.ts";
 import type { Session } from "./session.ts";
 
@@ -80,8 +80,9 @@ async function deliver(
 
 async function printExplanation(session: Session, work: Work, subject: Subject, question: string): Promise<void> {
   const parts: ReplyPart[] = [];
+  const write = replyWriter(session);
   const reply = await explain(work, subject, question, (part) => {
-    if (!session.options.json) show(session, part, parts.at(-1));
+    if (part.kind !== "call") write(part.kind, part.text);
     parts.push(part);
   });
   session.print({ text: messageOf(parts).text, ...reply }, "");

@@ -83,7 +83,7 @@ describe("with a server", () => {
     expect(completion.json()).toMatchObject({ line: "answer = 42", device: "server" });
     expect((await run(`chat Hello --model mistral+${url}#mistral-medium-latest`)).stdout).toBe("Hi there\n");
     expect(asked.map(({ body }) => body.model)).toEqual(["codestral-latest", "mistral-medium-latest"]);
-    expect(readdirSync(home)).toEqual([]);
+    expect(readdirSync(home)).toEqual(["history"]);
   });
 
   test.each([

@@ -15,12 +15,12 @@ export class Conversation extends Transcript {
   private readonly files?: { words: Journal; bulk: Journal };
   private readonly unsaved: ChatRecord[] = [];
   private readonly inOrder = pLimit(1);
-  private isOnDisk: boolean = false;
 
   /** With no `folder`, it is never saved. */
   constructor(
     readonly id: string,
     private readonly folder?: string,
+    private isOnDisk: boolean = false,
   ) {
     super();
     if (folder === undefined) return;
@@ -31,10 +31,9 @@ export class Conversation extends Transcript {
   /** Takes in what has been saved since the last call. Gives false if the conversation has been deleted. */
   refresh(): Promise<boolean> {
     return this.inOrder(async () => {
-      if (!this.files) return true;
+      if (!this.files || !this.isOnDisk) return true;
       const words = await this.files.words.read().catch(unlessMissing);
-      if (!words) return !this.isOnDisk;
-      this.isOnDisk = true;
+      if (!words) return false;
       const bulk = await this.files.bulk.read().catch(unlessMissing);
       for (const record of [...words, ...(bulk ?? [])]) this.apply(record);
       return true;

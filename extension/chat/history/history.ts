@@ -27,7 +27,7 @@ export class History {
   }
 
   async open(id: string): Promise<Conversation> {
-    const conversation = new Conversation(id, await this.folderOf(id));
+    const conversation = new Conversation(id, await this.folderOf(id), true);
     await conversation.refresh();
     if (conversation.turns.length === 0)
       throw new Error("The conversation is damaged, and has no turn left. Delete it.");

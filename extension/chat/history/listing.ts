@@ -53,6 +53,7 @@ function searchFor(words: string[]): (id: string, path: string) => Promise<Histo
     // Most files can be ruled out without parsing them.
     if (!stored.every((pattern) => pattern.test(text))) return undefined;
     const transcript = transcriptOf(text);
+    if (transcript.turns.length === 0) return undefined;
     const said = transcript.turns.map(({ question, answer }) => `${question}\n${answer?.text ?? ""}`).join("\n");
     if (!patterns.every((pattern) => pattern.test(said) || pattern.test(transcript.title))) return undefined;
     return { ...entryOf(id, transcript), excerpt: excerptAt(said, said.search(patterns[0]!)) };

@@ -78,7 +78,6 @@ export class ChatView implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   private post(message: ToPanel): void {
-    if (message.type === "conversation" && this.view) this.view.description = message.turns[0] && message.title;
     void this.view?.webview.postMessage(message);
   }
 
