@@ -18,8 +18,8 @@ export interface DeviceOptions {
 /** The positions that are set aside for each sequence, which is more than a completion uses. */
 export const SHORT_CONTEXT = 4096;
 
-/** The most positions whose next token one step can give. */
-export const MAX_PREDICTIONS = 32;
+/** The most positions whose next token one step can give. Both devices' quickest kernels work in tiles of this many. */
+export const MAX_PREDICTIONS = 64;
 
 export interface Step {
   sequence: number;

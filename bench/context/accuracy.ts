@@ -1,11 +1,12 @@
-import { MAX_PREDICTIONS, type CacheType } from "../../engine/device.ts";
+import type { CacheType } from "../../engine/device.ts";
 import { openGpu } from "../../engine/gpu/adapter.ts";
 import { GpuDevice } from "../../engine/gpu/gpu-device.ts";
 import type { ModelFile } from "../../engine/store/model-file.ts";
 import { Readback } from "../../kernels/readback.ts";
 
-/** The last 32 positions of each chunk are compared. */
 const CHUNK = 128;
+/** The last positions of each chunk. */
+const COMPARED = 32;
 
 interface Prediction {
   logProbabilities: Float32Array;
@@ -40,11 +41,11 @@ async function predict(file: ModelFile, cacheType: CacheType, ids: number[]): Pr
   const predictions: Prediction[] = [];
   for (let end = chunk; end < ids.length; end += chunk) {
     const position = end - chunk;
-    await device.run({ sequence: 0, position, tokens: ids.slice(position, end), predictions: MAX_PREDICTIONS });
+    await device.run({ sequence: 0, position, tokens: ids.slice(position, end), predictions: COMPARED });
     const logits = new Float32Array(await readback.read());
-    for (let row = 0; row < MAX_PREDICTIONS; row++) {
+    for (let row = 0; row < COMPARED; row++) {
       const logProbabilities = logSoftmax(logits.subarray(row * vocabulary, (row + 1) * vocabulary));
-      predictions.push({ logProbabilities, next: ids[end - MAX_PREDICTIONS + row + 1]! });
+      predictions.push({ logProbabilities, next: ids[end - COMPARED + row + 1]! });
     }
   }
   await device.dispose();

@@ -19,11 +19,11 @@ const FIRST_RATES: Record<Source, number[]> = {
   held: [0.7],
   owed: [0.5],
   name: [0.9],
-  draft: [0.2, 0.2, 0.45, 0.55, 0.8, 0.85, 0.9],
-  prompt: [0, 0.15, 0.25, 0.4, 0.55, 0.75, 0.8],
+  draft: [0.2, 0.2, 0.45, 0.55, 0.8, 0.85, 0.9, 0.97, 0.98, 0.99],
+  prompt: [0, 0.15, 0.25, 0.4, 0.55, 0.75, 0.8, 0.9, 0.95, 0.98],
 };
-/** About how many outcomes a rate remembers. */
-const MEMORY = 32;
+/** About how much a rate remembers. It takes some misses to tell 0.97 from 0.99, and a long draft turns on that. */
+const MEMORY = { misses: 4, least: 32, most: 512 };
 
 /** How often each kind of guess has lately been right, with this model and this user. */
 export class Acceptance {
@@ -34,7 +34,9 @@ export class Acceptance {
   }
 
   record(evidence: Evidence, right: boolean): void {
-    this.rates[evidence.source][classOf(evidence)]! += (Number(right) - this.chance(evidence)) / MEMORY;
+    const rate = this.chance(evidence);
+    const outcomes = Math.min(MEMORY.most, Math.max(MEMORY.least, MEMORY.misses / (1 - rate)));
+    this.rates[evidence.source][classOf(evidence)] = rate + (Number(right) - rate) / outcomes;
   }
 }
 

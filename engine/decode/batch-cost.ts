@@ -10,7 +10,7 @@ const STEPS_TO_FORGET = 128;
 export class BatchCost {
   private readonly singleMs: number[] = [];
   private singleSteps = 0;
-  /** Of each position after the first, in batches of up to 2, 4, 8 and so on, since kernels change with the size. */
+  /** Of each position after the first, in batches from 2, 4, 8 and so on, since kernels change with the size. */
   private readonly prices: (number[] | undefined)[] = [];
 
   /** For a step that predicted at each of its `positions`. */
@@ -50,7 +50,7 @@ export class BatchCost {
 }
 
 function classOf(positions: number): number {
-  return Math.ceil(Math.log2(positions));
+  return Math.floor(Math.log2(positions));
 }
 
 function remember(samples: number[], sample: number): void {

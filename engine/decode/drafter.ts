@@ -1,11 +1,13 @@
 import { toBytes, type Bytes } from "../text/vocabulary.ts";
 import type { Acceptance, Evidence } from "./acceptance.ts";
 import type { Constraint } from "./constraint.ts";
-import { BREAK, LONGEST_MATCH, TextIndex } from "./text-index.ts";
+import { BREAK, LONGEST_MATCH, TextIndex, type Match } from "./text-index.ts";
 import type { TokenTable } from "./token-table.ts";
 
-/** About as much text as one step can verify. */
-const BYTES_GUESSED = 128;
+/** Only a copy that is under way is worth as much text as one step can verify. */
+const BYTES_GUESSED = { usually: 128, copying: 384 };
+/** A lookup sees only the last bytes, so a match of this length is taken to reach back as far as the streak does. */
+const LONG_MATCH = LONGEST_MATCH / 2;
 
 export interface Guess extends Evidence {
   token: number;
@@ -33,6 +35,8 @@ export class Drafter {
   private held: readonly number[];
   /** The start of the first draft, until the output has begun. */
   private opening: Bytes;
+  /** The bytes since the last wrong guess. The longer a copy has gone on, the likelier it is to go on. */
+  private streak: number = 0;
 
   constructor(
     private readonly table: TokenTable,
@@ -43,7 +47,7 @@ export class Drafter {
     this.prompt = prompt;
     this.tail = before;
     this.held = held;
-    this.opening = toBytes(drafts[0]?.slice(0, BYTES_GUESSED) ?? "");
+    this.opening = toBytes(drafts[0]?.slice(0, BYTES_GUESSED.usually) ?? "");
     if (drafts.length === 0) return;
     this.drafts = new TextIndex();
     // Of equal matches the latest wins.
@@ -53,6 +57,7 @@ export class Drafter {
   /** Takes note of a token of the output, and of the bytes in it that were not owed. */
   advance(token: number, fresh: Bytes, guess?: Guess): void {
     if (guess) this.acceptance.record(guess, guess.token === token);
+    this.streak = guess && guess.token !== token ? 0 : this.streak + fresh.length;
     this.held = this.held[0] === token ? this.held.slice(1) : [];
     this.tail = (this.tail + fresh).slice(-LONGEST_MATCH);
     this.prompt.append(fresh);
@@ -78,12 +83,15 @@ export class Drafter {
 
     const { forced } = constraint;
     const known = written + forced;
-    const found = this.lookUp(known.slice(owed), constraint.after(forced)!);
+    const wanted = this.streak < LONG_MATCH ? BYTES_GUESSED.usually : BYTES_GUESSED.copying;
+    const found = this.lookUp(known.slice(owed), constraint.after(forced)!, wanted);
     const continuation = found?.continuation ?? "";
     // Encoding is the dearest part of a guess.
     const useful = this.oneLine ? continuation.replace(/([\r\n]\s*\S)[^]*/, "$1") : continuation;
     const text = Buffer.from(forced + useful, "latin1").toString();
-    this.table.tokenizer.encode(text, { continuation: true }).every((token) =>
+    const tokens = this.table.tokenizer.encode(text, { continuation: true });
+    // Where the text was cut off, its last tokens may be parts of one.
+    tokens.slice(0, useful.length === wanted ? -2 : undefined).every((token) =>
       add(token, (start, end) => {
         if (!found || end <= known.length) return { source: known.length > owed ? "name" : "owed", matched: 0 };
         return { source: found.source, matched: found.matched + Math.max(0, start - known.length) };
@@ -93,15 +101,20 @@ export class Drafter {
   }
 
   /** The likeliest continuation of the output and `more` among those that `constraint` allows. */
-  private lookUp(more: Bytes, constraint: Constraint): (Evidence & { continuation: Bytes }) | undefined {
+  private lookUp(
+    more: Bytes,
+    constraint: Constraint,
+    wanted: number,
+  ): (Evidence & { continuation: Bytes }) | undefined {
     const tail = this.tail + more;
     const candidates = [
-      ["draft", this.drafts?.find(tail, BYTES_GUESSED)],
+      ["draft", this.drafts?.find(tail, wanted)],
       ["draft", { length: 0, continuation: more === "" ? this.opening : "" }],
-      ["prompt", this.prompt.find(tail, BYTES_GUESSED)],
+      ["prompt", this.prompt.find(tail, wanted)],
     ] as const;
+    const lengthOf = ({ length }: Match): number => (length < LONG_MATCH ? length : Math.max(length, this.streak));
     return candidates
-      .flatMap(([source, match]) => (match ? { source, matched: match.length, continuation: match.continuation } : []))
+      .flatMap(([source, match]) => (match ? { ...match, source, matched: lengthOf(match) } : []))
       .filter(({ continuation }) => continuation !== "" && constraint.after(continuation))
       .sort((a, b) => this.acceptance.chance(b) - this.acceptance.chance(a))[0];
   }

@@ -42,7 +42,7 @@ export class Runner {
     const started = now();
     let [done, isSlow] = [0, false];
     for (let left = tokens.length; ; left = tokens.length - done) {
-      const size = Math.min(this.chunkSize, this.unbroken(left));
+      const size = this.chunkOf(this.unbroken(left));
       if (size === left) break;
       const chunk = tokens.slice(done, done + size);
       await this.append(chunk, this.promptMark(false));
@@ -78,6 +78,13 @@ export class Runner {
   /** Keeps the next token of the last draft. The next step overwrites those that are not kept. */
   accept(token: number): void {
     this.sequence.tokens.push(token);
+  }
+
+  /** A short last chunk can take longer than a whole one, so it joins the one before if someone waits for both. */
+  private chunkOf(left: number): number {
+    const { efficientBatch, maxBatch } = this.timed.device;
+    const most = this.job.ahead ? this.chunkSize : Math.min(this.chunkSize + efficientBatch - 1, maxBatch);
+    return left <= most ? left : this.chunkSize;
   }
 
   /** How many of the `left` tokens of a prompt come before the next position at which a step must start. */

@@ -3,7 +3,6 @@ import { WORK_PER_SUBMIT, type Op } from "../../kernels/dispatch.ts";
 import { embed } from "../../kernels/embed/embed.ts";
 import { storeTo } from "../../kernels/linear/epilogue.ts";
 import { linear } from "../../kernels/linear/linear.ts";
-import { MAX_PREDICTIONS } from "../device.ts";
 import type { ModelConfig } from "../store/model-config.ts";
 import { llama } from "./llama.ts";
 import { mamba } from "./mamba.ts";
@@ -28,7 +27,7 @@ export async function forwardPass(bench: Workbench): Promise<Blocks & { head: Pr
 /** A submit cannot be shorter than one dispatch, so the batch is what keeps the largest dispatch from the watchdog. */
 export function batchLimit(config: ModelConfig, context: number): number {
   const tokens = 2 ** Math.floor(Math.log2((4 * WORK_PER_SUBMIT) / largestWorkPerToken(config, context)));
-  return Math.min(512, Math.max(MAX_PREDICTIONS, tokens));
+  return Math.min(512, Math.max(32, tokens));
 }
 
 function largestWorkPerToken(config: ModelConfig, context: number): number {

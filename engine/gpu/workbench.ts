@@ -28,7 +28,7 @@ export interface Blocks {
 
 export function createWorkbench(gpu: Gpu, file: ModelFile, options: DeviceOptions, maxBatch: number): Workbench {
   const batch = new Batch(gpu, maxBatch);
-  const predicted = new Batch(gpu, MAX_PREDICTIONS);
+  const predicted = new Batch(gpu, Math.min(maxBatch, MAX_PREDICTIONS));
   return {
     gpu,
     file,

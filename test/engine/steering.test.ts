@@ -83,6 +83,16 @@ describe("drafts", () => {
     expect(await run(0.02)).toBeGreaterThan(2 * (await run(0.7)));
   });
 
+  test("a long copy with one change goes in whole tiles, and few of their positions are wasted", async () => {
+    const lines = Array.from({ length: 200 }, (_, i) => `total += weight(items[${i * 7}], "${i}");\n`);
+    const text = lines.with(100, "console.log(total);\n").join("");
+    const { request, steps } = knowing(START + text, { price: 0.3, context: 8192 });
+    const { outputs, ...result } = await request({ prompt: START, drafts: [lines.join("")], maxTokens: 8000 });
+    expect(result.text).toBe(text);
+    expect(result.steps).toBeLessThan(outputs.length / 30);
+    expect(steps.flatMap((step) => step.tokens).length).toBeLessThan(1.05 * outputs.length);
+  });
+
   test("a sure draft is given up where a batch costs more than its steps, and tried again later", () => {
     const cost = new BatchCost();
     cost.record(1, 10);
@@ -200,6 +210,16 @@ describe("working ahead", () => {
     expect(await request({ prompt: current, ...prefill })).toMatchObject({ finish: "limit", outputs: [] });
     expect(await request({ prompt: current, ...prefill })).toMatchObject({ computedTokens: 0, steps: 0 });
     expect((await request({ prompt: current })).computedTokens).toBe(1);
+  });
+
+  test("a prompt's last few tokens get no step of their own, unless nobody waits", async () => {
+    const sizes = async (ahead: boolean) => {
+      const { request, steps } = scriptedModel(tokenizer, { stepMs: 60 });
+      await request({ prompt: " a".repeat(130), maxTokens: 0, ahead });
+      return steps.map((step) => step.tokens.length);
+    };
+    expect(await sizes(false)).toEqual([64, 66]);
+    expect(Math.max(...(await sizes(true)))).toBe(16);
   });
 
   test("a new prompt spares the one in use, until the client switches", async () => {
