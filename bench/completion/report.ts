@@ -1,9 +1,18 @@
+import { writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
 import type { Ratio } from "./statistics.ts";
 
 export interface Report {
   markdown: string;
   /** By arm. */
   samples: Record<string, unknown[]>;
+}
+
+/** All of `options` is saved with the samples. */
+export function print<Options extends { device: string; json?: string }>(report: Report, options: Options): void {
+  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
+  console.log(`${report.markdown}\n\nDevice: ${options.device}, with ${machine}.`);
+  if (options.json) writeFileSync(options.json, JSON.stringify({ options, machine, samples: report.samples }, null, 1));
 }
 
 /** The first row is the header. */

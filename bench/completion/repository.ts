@@ -19,7 +19,7 @@ const LINE_LENGTH = { least: 4, most: 120 };
 const PROSE = "\0";
 
 /** Tests are most of the lines of many repositories, and repeat themselves far more than other code does. */
-const TEST_FILE = /(^|[\\/._-])(tests?|spec)[\\/._-]/;
+export const TEST_FILE = /(^|[\\/._-])(tests?|spec)[\\/._-]/;
 
 const SCRIPT = /\/\/.*|\/\*[^]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const STRINGS_AND_COMMENTS: Record<string, RegExp> = {

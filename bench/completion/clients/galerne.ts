@@ -8,18 +8,21 @@ import type { Context } from "../../../extension/context/context.ts";
 import { WorkspaceContext } from "../../../extension/context/workspace-context.ts";
 import { EngineProcess } from "../../../extension/providers/engine-process.ts";
 import { LocalEngine } from "../../../extension/providers/local-engine.ts";
-import type { Provider } from "../../../extension/providers/provider.ts";
+import type { ChatProvider, Provider } from "../../../extension/providers/provider.ts";
 import type { Options } from "../options.ts";
 import { silence, type Answer, type Client } from "./client.ts";
 
 export interface Galerne {
-  provider: Provider;
+  provider: Provider & ChatProvider;
   context: Context;
   budget: Budget;
 }
 
 /** Runs the built product on an engine of its own, which has ended before the next arm starts. */
-export async function withGalerne<T>({ model, device }: Options, use: (galerne: Galerne) => Promise<T>): Promise<T> {
+export async function withGalerne<T>(
+  { model, device }: Pick<Options, "model" | "device">,
+  use: (galerne: Galerne) => Promise<T>,
+): Promise<T> {
   const home = mkdtempSync(join(tmpdir(), "galerne-bench-"));
   const engine = new LocalEngine(new EngineProcess(resolve("dist"), home));
   const { pid } = await engine.identify();

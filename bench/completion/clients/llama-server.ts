@@ -8,6 +8,7 @@ import type { Options } from "../options.ts";
 
 export interface Reply {
   content: string;
+  stop_type?: string;
   timings?: { prompt_n: number };
 }
 
@@ -46,7 +47,7 @@ export class LlamaServer {
 
 /** Each arm gets a server of its own, so that it neither inherits a cache nor shares the processor. */
 export async function withLlamaServer<T>(
-  { llamaServer, model, device }: Options,
+  { llamaServer, model, device }: Pick<Options, "llamaServer" | "model" | "device">,
   flags: string[],
   use: (server: LlamaServer) => Promise<T>,
 ): Promise<T> {
