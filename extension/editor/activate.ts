@@ -25,7 +25,7 @@ import { Switches } from "./switches.ts";
 import { EditorWorkspace } from "./workspace/editor-workspace.ts";
 import { Reviews } from "./workspace/reviews.ts";
 
-export function activate(extension: vscode.ExtensionContext): void {
+export function activate(extension: vscode.ExtensionContext): object | undefined {
   const runtime = extension.asAbsolutePath("dist");
   const log = vscode.window.createOutputChannel("Galerne", { log: true });
   const status = new StatusItem();
@@ -87,4 +87,6 @@ export function activate(extension: vscode.ExtensionContext): void {
     .refresh()
     .then(() => offerFirstModels(models, extension.globalState))
     .catch(report);
+  // Other extensions get nothing: the suite in the extension host does.
+  return extension.extensionMode === vscode.ExtensionMode.Test ? { workspace, review: reviews.review } : undefined;
 }

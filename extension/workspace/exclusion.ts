@@ -1,5 +1,5 @@
 import { realpath } from "node:fs/promises";
-import { ignoredBy, partsBelow, rulesAbove } from "./ignore-rules.ts";
+import { ignoredBy, partsBelow, rulesAbove, type Rules } from "./ignore-rules.ts";
 import { isSecret } from "./secrets.ts";
 
 /** Why the file at `path` must stay out of prompts, if it must. A link is judged by its own name and its target's. */
@@ -13,6 +13,12 @@ export async function whyExcluded(path: string, root: string | undefined): Promi
 
 async function whyIgnored(path: string, root: string): Promise<string | undefined> {
   const parts = partsBelow(root, path);
-  const file = ignoredBy(await rulesAbove(root, parts), parts);
+  const rules: Rules[] = [];
+  // As in git, an ignore file has no say if its own folder is ignored.
+  for (const next of await rulesAbove(root, parts)) {
+    const outer = rules.filter(({ depth }) => depth < next.depth);
+    if (!ignoredBy(outer, parts.slice(0, next.depth), true)) rules.push(next);
+  }
+  const file = ignoredBy(rules, parts);
   return file && `${file} lists this file`;
 }

@@ -3,6 +3,8 @@ import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { partsBelow } from "./ignore-rules.ts";
 import { rootHolding } from "./paths.ts";
 
+const LONGEST_NAME = 1024;
+
 /** Relative to its root, and with the root's label in front if there are several. Outside them, the path itself. */
 export function nameIn(roots: readonly string[], path: string): string {
   const root = rootHolding(roots, path);
@@ -12,6 +14,7 @@ export function nameIn(roots: readonly string[], path: string): string {
 
 /** The absolute path that `name` means, which may lie anywhere. */
 export async function pathIn(roots: readonly string[], name: string): Promise<string> {
+  if (name.length > LONGEST_NAME) throw new Error(`A file's name can have at most ${LONGEST_NAME} characters.`);
   if (name === "" || /\p{Cc}/u.test(name)) throw new Error(`${JSON.stringify(name)} is not the name of a file.`);
   if (isAbsolute(name)) return resolve(name);
   if (roots.length === 0) throw new Error(`No folder is open that could hold ${name}. Open one first.`);

@@ -1,10 +1,10 @@
 import { lstat, realpath } from "node:fs/promises";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { failure } from "./disk/failure.ts";
 import { whyExcluded } from "./exclusion.ts";
-import { partsBelow } from "./ignore-rules.ts";
 import { nameIn } from "./names.ts";
 import { isInside, rootHolding } from "./paths.ts";
+import { hasReservedName, isInGitFolder } from "./version-control.ts";
 
 /** Where a file is, or would be. */
 export interface Place {
@@ -15,23 +15,17 @@ export interface Place {
   name: string;
 }
 
-/** Windows drops dots and spaces from the end of a name, reads what follows a colon as a stream, and has short names. */
-const VERSION_CONTROL = /^(\.git|git~\d|\.hg|\.svn|\.jj)[. ]*(:.*)?$/i;
-
 /** Rejects for a path that leads into version control, or out of the roots unless it `mayBeOutside`. */
 export async function confine(roots: readonly string[], path: string, mayBeOutside: boolean = false): Promise<Place> {
   const name = nameIn(roots, path);
-  const outside = (how: string): Error => new Error(`${name} ${how} the workspace. Name a file inside it.`);
   const target = await targetOf(path).catch((error: Error) => Promise.reject(failure("follow", name, error)));
-  const realRoots = await realPaths(roots);
-  const root = rootHolding(realRoots, target);
-  if (root === undefined && !mayBeOutside) {
-    throw outside(rootHolding(roots, path) ? "is a link that leads out of" : "is outside");
+  if (!mayBeOutside && rootHolding(await realPaths(roots), target) === undefined) {
+    const how = rootHolding(roots, path) ? "follows a link out of" : "is outside";
+    throw new Error(`${name} ${how} the workspace. Name a file inside it.`);
   }
-  // macOS passes over invisible characters in a name.
-  const parts = [...partsBelow(rootHolding(roots, path) ?? sep, path), ...target.split(sep)];
-  const reserved = parts.find((part) => VERSION_CONTROL.test(part.replaceAll(/\p{Cf}/gu, "")));
-  if (reserved) throw new Error(`${name} belongs to version control (${reserved}), which Galerne leaves alone.`);
+  if (hasReservedName(path) || hasReservedName(target) || (await isInGitFolder(target))) {
+    throw new Error(`${name} belongs to version control, which Galerne neither reads nor edits.`);
+  }
   return { path, target, name };
 }
 

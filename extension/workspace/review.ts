@@ -1,6 +1,8 @@
 import { merge } from "./text/merge.ts";
 import type { Change } from "./workspace.ts";
 
+const CHANGED = "The file has changed meanwhile.";
+
 /** A change that waits for the user's word. */
 export interface Proposal extends Change {
   /** Where it comes from, as in "Add Types". */
@@ -19,8 +21,8 @@ export type Review = (proposal: Proposal) => Promise<Verdict>;
 export function afterCollision(proposal: Proposal, current: string | undefined): Proposal {
   const { before = "", after } = proposal;
   if (current === undefined) return { ...proposal, before: current, warning: "The file has been deleted meanwhile." };
-  if (after === undefined) return { ...proposal, before: current, warning: "The file has changed meanwhile." };
+  if (after === undefined) return { ...proposal, before: current, warning: CHANGED };
   const { text, collidesAt } = merge(before, current, after);
-  const advice = collidesAt === undefined ? "" : " Keep what you want of both versions, and accept again.";
-  return { ...proposal, before: current, after: text, warning: `The file has changed meanwhile.${advice}` };
+  const warning = collidesAt === undefined ? CHANGED : "The file changed here too. Keep what you want, then accept.";
+  return { ...proposal, before: current, after: text, warning };
 }

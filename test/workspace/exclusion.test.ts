@@ -7,6 +7,7 @@ import { folderWith } from "../support/sandbox.ts";
 const RULES = {
   ".gitignore": "\uFEFFdist/\r\n*.log\r\nlocal.py\r\n",
   ".galerneignore": "private/\n!local.py\n!.env\n",
+  "dist/deep/.gitignore": "!a.js\n",
   "sub/.gitignore": "!keep.log\n/here.txt\n",
 };
 

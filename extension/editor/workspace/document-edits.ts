@@ -2,9 +2,9 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Edit } from "../../workspace/guarded-workspace.ts";
 import { replacementsBetween } from "../../workspace/text/replacements.ts";
-import { withLf } from "../../workspace/text/lines.ts";
 import type { Change } from "../../workspace/workspace.ts";
 import type { EditorFile } from "./editor-file.ts";
+import { checkEncodable } from "./refusals.ts";
 
 type EditorEdit = Edit<EditorFile | undefined>;
 
@@ -46,12 +46,4 @@ export async function reloaded({ file, change }: EditorEdit): Promise<void> {
   for (let check = 0; check < RELOAD.checks && document && document.version === file?.version; check++) {
     await setTimeout(RELOAD.ms);
   }
-}
-
-/** On saving, VS Code writes a question mark for what an encoding lacks. */
-async function checkEncodable(name: string, text: string, { encoding }: vscode.TextDocument): Promise<void> {
-  if (encoding.startsWith("utf")) return;
-  const saved = await vscode.workspace.decode(await vscode.workspace.encode(text, { encoding }), { encoding });
-  if (withLf(saved) === text) return;
-  throw new Error(`The new text of ${name} has characters that ${encoding} lacks. Save the file as UTF-8 first.`);
 }

@@ -6,7 +6,8 @@ import type { Place } from "../../workspace/place.ts";
 import { Collision, type Change } from "../../workspace/workspace.ts";
 import { isCell, isCompletable } from "../documents.ts";
 import { createFile, editDocuments, reloaded, TypedMeanwhile } from "./document-edits.ts";
-import { documentAt, loadFile, snapshotOf, type EditorFile } from "./editor-file.ts";
+import { loadFile, snapshotOf, type EditorFile } from "./editor-file.ts";
+import { documentAt } from "./open-documents.ts";
 
 /** Each takes a few milliseconds, so only a key that is held down gets in the way of them all. */
 const ATTEMPTS = 5;
@@ -76,10 +77,9 @@ export class EditorWorkspace extends GuardedWorkspace<EditorFile | undefined> {
 
     const inDocuments = edits.filter(({ file, change }) => file?.isInDocument && change.after !== undefined);
     const onDisk = edits.filter((edit) => !inDocuments.includes(edit));
-    const unsaved = onDisk.find(({ file }) => file?.document && (file.document.isDirty || !file.disk));
-    if (unsaved && unsaved.file?.isInDocument) {
+    const unsaved = onDisk.find(({ file }) => file?.isInDocument && (file.document!.isDirty || !file.disk));
+    if (unsaved)
       throw new Error(`${unsaved.place.name} has unsaved text, so it was not deleted. Save or revert it first.`);
-    }
     const stored = await writeToDisk(
       onDisk.map((edit) => ({ ...edit, file: edit.file?.disk })),
       () => editDocuments(inDocuments, edits),
@@ -91,6 +91,8 @@ export class EditorWorkspace extends GuardedWorkspace<EditorFile | undefined> {
   /** A document that is not a file of its own. */
   private bufferAt(path: string): vscode.Uri | undefined {
     const uri = this.chosen.get(path);
-    return uri?.scheme === "file" ? undefined : uri;
+    // An untitled document that has a path becomes that file when it is saved.
+    const isFile = uri?.scheme === "file" || (uri?.fsPath === path && isAbsolute(path) && !documentAt(uri));
+    return isFile ? undefined : uri;
   }
 }

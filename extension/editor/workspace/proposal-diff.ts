@@ -5,7 +5,7 @@ import { commonEnds } from "../../workspace/text/hunks.ts";
 import { linesOf, withLf } from "../../workspace/text/lines.ts";
 import { markerIn } from "../../workspace/text/merge.ts";
 import { inert } from "../models/notices.ts";
-import { documentAt } from "./editor-file.ts";
+import { documentAt } from "./open-documents.ts";
 import type { ProposalFiles } from "./proposal-files.ts";
 import { allTabs, proposalIn } from "./proposal-tabs.ts";
 
@@ -53,9 +53,7 @@ export class ProposalDiff {
     for (const side of [this.left, this.right].map(documentAt)) {
       if (side && language) await vscode.languages.setTextDocumentLanguage(side, language);
     }
-    // A notification that has a button shows all of its text.
-    if (warning)
-      void vscode.window.showWarningMessage(inert(warning), "Reject").then((it) => it && this.choose("reject"));
+    if (warning) void vscode.window.showWarningMessage(inert(warning));
   }
 
   choose(choice: Choice): void {

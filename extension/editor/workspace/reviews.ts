@@ -53,18 +53,27 @@ export class Reviews implements vscode.Disposable {
   /** Gives a proposal to show in this one's place if the file has changed under it. */
   private async settle(diff: ProposalDiff): Promise<Verdict | Proposal> {
     while ((await diff.nextChoice()) === "accept") {
-      const { altered } = diff;
-      const text = altered.after ?? "";
       try {
-        checkResolved(altered);
-        await this.workspace.apply([altered]);
-        return { isAccepted: true, text };
+        return await this.accept(diff.altered);
       } catch (error) {
-        if (error instanceof Collision) return afterCollision(altered, await this.workspace.read(altered.path));
+        // The diff stays open, so that the user can remove the cause and accept again.
         void vscode.window.showErrorMessage(`Galerne: ${inert((error as Error).message)}`);
       }
     }
     return { isAccepted: false };
+  }
+
+  private async accept(proposal: Proposal): Promise<Verdict | Proposal> {
+    const { path, before = "", after = "" } = proposal;
+    const line = markerIn(before) === undefined ? markerIn(after) : undefined;
+    if (line !== undefined) throw new Error(`Delete the collision's marks first, from line ${line + 1} on.`);
+    try {
+      await this.workspace.apply([proposal]);
+      return { isAccepted: true, text: after };
+    } catch (error) {
+      if (!(error instanceof Collision)) throw error;
+      return afterCollision(proposal, await this.workspace.read(path));
+    }
   }
 
   /** A title bar's button passes its own editor's address, which need not be the active one. */
@@ -80,12 +89,6 @@ export class Reviews implements vscode.Disposable {
     // That fails for a tab which an earlier call has closed meanwhile.
     if (stray.length > 0) vscode.window.tabGroups.close(stray).then(undefined, () => {});
   }
-}
-
-function checkResolved({ before = "", after = "" }: Proposal): void {
-  const line = markerIn(after);
-  if (line === undefined || markerIn(before) !== undefined) return;
-  throw new Error(`Line ${line + 1} still marks a collision. Keep the text that you want, and delete the marks.`);
 }
 
 /** In the group that shows it already, if one does. */
