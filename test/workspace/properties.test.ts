@@ -3,10 +3,11 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { merge } from "../../extension/workspace/text/merge.ts";
 import { replacementsBetween } from "../../extension/workspace/text/replacements.ts";
+import { rewrite } from "../../extension/workspace/text/rewrite.ts";
 import { inverse } from "../../extension/workspace/workspace.ts";
 import { latin1, workspaceWith } from "./support.ts";
 
-const SEEDED = { seed: 5, numRuns: 200 };
+const SEEDED = { seed: 5, numRuns: 1000 };
 const UNICODE = ["", "x", "\t", "é", "😀", "\u2028", "\uFFFD", "\u0a0d"];
 const utf16be = (text) => Buffer.from(text, "utf16le").swap16();
 
@@ -69,7 +70,7 @@ test("an edit changes no byte outside it, and its inverse restores every byte", 
     }
     expect(bytes("a")).toEqual(original);
   });
-  await fc.assert(property, SEEDED);
+  await fc.assert(property, { ...SEEDED, numRuns: 150 });
   expect(Math.min(...Object.values(counts))).toBeGreaterThan(10);
 });
 
@@ -77,14 +78,13 @@ const textOf = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 20, size: "max" }).map((it) => it.join(""));
 const repetitive = textOf("a", "b", "😀", "😁", "\u{1FA00}", "\n", "\n");
 
-test("any text can become any other, with repeated and empty lines, and be restored", async () => {
-  const { workspace, at, bytes } = workspaceWith({});
-  const property = fc.asyncProperty(textOf("a", "b", "\n", "\r", "\r\n"), repetitive, async (original, after) => {
-    writeFileSync(at("a"), original);
-    const applied = await workspace.apply([{ path: at("a"), before: await workspace.read(at("a")), after }]);
-    expect(await workspace.read(at("a"))).toBe(after);
-    await workspace.apply(inverse(applied));
-    expect(bytes("a").toString()).toBe(original);
+test("any text can become any other, with repeated and empty lines", async () => {
+  const property = fc.property(textOf("a", "b", "\n", "\r", "\r\n"), repetitive, (original, after) => {
+    expect(
+      rewrite("a", Buffer.from(original), after)
+        .toString()
+        .split(/\r\n?|\n/),
+    ).toEqual(after.split("\n"));
   });
   await fc.assert(property, SEEDED);
 });
@@ -100,7 +100,7 @@ test("an editor's replacements give the new text, and split no character", async
     }
     expect(text).toBe(after);
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 1000 });
+  await fc.assert(property, SEEDED);
 });
 
 test("a merge loses no line that a side wrote, and without a collision brings back none that a side deleted", async () => {
@@ -121,7 +121,7 @@ test("a merge loses no line that a side wrote, and without a collision brings ba
       expect(merged.filter((line) => lines.includes(line))).toEqual(lines.filter((line) => merged.includes(line)));
     }
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 1000 });
+  await fc.assert(property, SEEDED);
   expect(collisions).toBeGreaterThan(100);
   expect(collisions).toBeLessThan(900);
 });

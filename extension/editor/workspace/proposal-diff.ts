@@ -24,7 +24,7 @@ export class ProposalDiff {
   constructor(
     readonly proposal: Proposal,
     private readonly name: string,
-    private readonly files: ProposalFiles,
+    files: ProposalFiles,
   ) {
     const { before = "", after } = proposal;
     this.left = files.add(name, before, true);
@@ -74,10 +74,8 @@ export class ProposalDiff {
 
   async close(): Promise<void> {
     // Or VS Code would ask whether to.
-    const document = documentAt(this.right);
-    if (document?.isDirty) await document.save();
+    if (this.tabs.length > 0) await documentAt(this.right)?.save();
     await vscode.window.tabGroups.close(this.tabs);
-    for (const side of [this.left, this.right]) this.files.delete(side);
   }
 
   private get tabs(): vscode.Tab[] {

@@ -6,19 +6,24 @@ import { inert } from "../models/notices.ts";
 import type { EditorWorkspace } from "./editor-workspace.ts";
 import { ProposalDiff, type Choice } from "./proposal-diff.ts";
 import { ProposalFiles, SCHEME } from "./proposal-files.ts";
-import { keepProposalsSaved } from "./proposal-saver.ts";
+import { ProposalSaver } from "./proposal-saver.ts";
 import { activeTab, allTabs, proposalIn } from "./proposal-tabs.ts";
 import { ReviewBar } from "./review-bar.ts";
 
 /** Shows proposals as diffs, each until the user accepts it, rejects it or closes its tab. */
 export class Reviews implements vscode.Disposable {
   private readonly files = new ProposalFiles();
+  private readonly saver = new ProposalSaver();
   private readonly bar = new ReviewBar();
   private readonly open = new Map<string | undefined, ProposalDiff>();
   private readonly subscriptions = vscode.Disposable.from(
     this.bar,
-    keepProposalsSaved(),
+    this.saver,
     vscode.workspace.registerFileSystemProvider(SCHEME, this.files, { isCaseSensitive: true }),
+    // The event also comes for a change of language.
+    vscode.workspace.onDidCloseTextDocument(
+      ({ uri, isClosed }) => isClosed && uri.scheme === SCHEME && this.files.delete(uri),
+    ),
     vscode.window.tabGroups.onDidChangeTabs(() => this.followTabs()),
     vscode.window.tabGroups.onDidChangeTabGroups(() => this.followTabs()),
     vscode.commands.registerCommand("galerne.acceptProposal", (uri?: unknown) => this.choose("accept", uri)),
@@ -38,7 +43,7 @@ export class Reviews implements vscode.Disposable {
       await diff.show(real);
       outcome = await this.settle(diff);
     } finally {
-      await diff.close();
+      await this.saver.inTurn(() => diff.close());
       this.open.delete(diff.id);
     }
     if (!("isAccepted" in outcome)) return this.review(outcome);

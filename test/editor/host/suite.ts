@@ -17,7 +17,9 @@ import {
   openAt,
   write,
 } from "./actions.ts";
+import { EDIT_TESTS } from "./edits.ts";
 import { LANGUAGE_MODEL_TESTS } from "./language-models.ts";
+import { REVIEW_TESTS } from "./review.ts";
 
 const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fibon‸\n";
 const UNCHANGED = FIBONACCI.replace("‸", "");
@@ -177,7 +179,7 @@ export async function run() {
   await activateOnCpu();
   const mocha = new Mocha({ timeout: 60_000, grep: process.env.TEST_GREP });
   mocha.suite.afterEach(clearWorkspace);
-  for (const [title, body] of Object.entries({ ...TESTS, ...LANGUAGE_MODEL_TESTS })) {
+  for (const [title, body] of Object.entries({ ...TESTS, ...LANGUAGE_MODEL_TESTS, ...EDIT_TESTS, ...REVIEW_TESTS })) {
     mocha.suite.addTest(new Test(title, body));
   }
   const failures = await new Promise((resolve) => mocha.run(resolve));
