@@ -49,6 +49,12 @@ export class Conversations {
     });
   }
 
+  forget(conversation: string): Promise<void> {
+    return this.alone(() => {
+      for (const sequence of this.cache.idle) if (sequence.conversation === conversation) sequence.isUnsaved = false;
+    });
+  }
+
   /** Replaces what `sequence` holds, if a file holds enough more of `prompt`. Completions go on meanwhile. */
   async restore(sequence: Sequence, prompt: readonly number[], turn: Turn): Promise<void> {
     const { device, cache, saved } = this;
@@ -77,7 +83,7 @@ export class Conversations {
 
   private async save(sequence: Sequence): Promise<void> {
     const { device } = this;
-    const { index, tokens, isBusy, isUnsaved } = sequence;
+    const { index, tokens, isBusy, isUnsaved, conversation } = sequence;
     if (isBusy || !isUnsaved || device.failure) return;
     sequence.isUnsaved = false;
     const length = device.resumePoint(index, tokens.length);
@@ -89,7 +95,9 @@ export class Conversations {
       tokens: Uint32Array.from(tokens.slice(0, length)),
       canBeCut: !device.isRecurrent && device.resumePoint(index, 1) === 1,
     };
-    await this.saved.add(contents, (path) => device.save(index, length, path)).catch(logged("save a conversation"));
+    await this.saved
+      .add(contents, (path) => device.save(index, length, path), conversation)
+      .catch(logged("save a conversation"));
     sequence.isBusy = false;
   }
 }

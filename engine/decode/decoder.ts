@@ -80,7 +80,7 @@ export class Decoder {
           await conversations?.restore(sequence, tokens, turn);
           return await this.run(job, healed, sequence, reusable, turn);
         } finally {
-          this.cache.giveBack(sequence, conversations !== undefined);
+          this.cache.giveBack(sequence, conversations !== undefined && !job.isOneOff, job.conversation);
         }
       });
     return conversations ? conversations.around(tokens, job, work) : work();
@@ -89,6 +89,11 @@ export class Decoder {
   /** Saves the conversations that are not yet saved. Call it before the device goes. */
   async flush(): Promise<void> {
     await this.conversations?.saveAll();
+  }
+
+  /** From when this resolves, nothing more of `conversation` is saved. */
+  async forget(conversation: string): Promise<void> {
+    await this.conversations?.forget(conversation);
   }
 
   private async run(

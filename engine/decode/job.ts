@@ -8,6 +8,10 @@ export interface Job {
   priority: Priority;
   /** Whether nobody waits for it yet. It then takes short steps, and spares the prompt in use. */
   ahead?: boolean;
+  /** The name by which its saved cache can be forgotten. */
+  conversation?: string;
+  /** Whether its cache stays off the disk, as a completion's does. */
+  isOneOff?: boolean;
   /** Where the next prompt is known to differ from this one. By default, that is near its end. */
   divergesAt?: number;
   /** Whether the prompt may end in the middle of a token. */

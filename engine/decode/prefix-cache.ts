@@ -7,6 +7,8 @@ export interface Sequence {
   isBusy: boolean;
   /** Whether it holds a conversation that is not yet on disk. */
   isUnsaved: boolean;
+  /** The name of that conversation, if it has one. */
+  conversation?: string;
 }
 
 /** `typing` is a prompt that the user waits for, and that the next keystroke will most likely extend. */
@@ -49,8 +51,8 @@ export class PrefixCache {
     return sequence;
   }
 
-  giveBack(sequence: Sequence, isConversation: boolean): void {
-    Object.assign(sequence, { isBusy: false, isUnsaved: isConversation });
+  giveBack(sequence: Sequence, isUnsaved: boolean, conversation?: string): void {
+    Object.assign(sequence, { isBusy: false, isUnsaved, conversation });
     this.sequences.push(...this.sequences.splice(this.sequences.indexOf(sequence), 1));
   }
 

@@ -21,7 +21,7 @@ export async function chat(
 ): Promise<Reply> {
   const prompts = promptsOf.get(tokenizer) ?? new ChatPrompts(tokenizer);
   promptsOf.set(tokenizer, prompts);
-  const { maxTokens, sampling, drafts = [] } = request;
+  const { maxTokens, sampling, drafts = [], conversation, isOneOff } = request;
   const reply = prompts.reply(request);
   const prompt = prompts.encode(request);
   let outputTokens = 0;
@@ -29,6 +29,8 @@ export async function chat(
   const { promptTokens, computedTokens, ...result } = await decoder.generate({
     prompt,
     divergesAt: device.isRecurrent ? divergence(prompts, request, prompt) : undefined,
+    conversation,
+    isOneOff,
     maxTokens,
     sampling,
     markers: reply.markers,

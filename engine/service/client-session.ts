@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { CancellationToken, MessageConnection, RequestType } from "vscode-jsonrpc/node";
+import { removeSaved } from "../decode/saved/saved-caches.ts";
 import { cacheFolders } from "../scratch.ts";
 import { OtherTools } from "../store/other-tools/other-tools.ts";
 import { Store } from "../store/store.ts";
@@ -11,7 +12,7 @@ import type { LoadedModel } from "./loaded-model.ts";
 import type { ModelHost } from "./model-host.ts";
 import { loadRequest, planFor } from "./planner.ts";
 import { CHAT, GENERATE, IDENTIFY, LOAD, OUTPUT, PART, PROGRESS, REFUSED, TOKENIZE } from "./protocol.ts";
-import { LOCATE, PLAN, PULL, REMOVE, ROLES_OF, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
+import { FORGET, LOCATE, PLAN, PULL, REMOVE, ROLES_OF, SURVEY, SURVEY_OTHERS } from "./protocol.ts";
 import type { ModelChoice, Progress } from "./protocol.ts";
 import { survey, surveyOthers } from "./survey.ts";
 import { rolesOf, tokenizerOf } from "./tokenizers.ts";
@@ -54,6 +55,10 @@ export function serve(socket: Socket, home: string, host: ModelHost): void {
   });
   on(LOCATE, ({ model }) => store.locate(model));
   on(REMOVE, ({ model }, { signal }) => store.remove(model, (path, remove) => host.without(path, signal, remove)));
+  on(FORGET, async ({ conversation }) => {
+    await host.forget(conversation);
+    await removeSaved(cacheFolders(home).cacheFolder, conversation);
+  });
   on(TOKENIZE, async ({ model, text }) => (await tokenizerOf(await store.locate(model), model)).encode(text));
   on(ROLES_OF, async ({ model }) => rolesOf(await store.locate(model), model));
   on(PLAN, (choice) => planFor(store, choice));

@@ -120,6 +120,10 @@ export interface ChatRequest extends Conversation {
   sampling?: { temperature: number; seed: number };
   /** Texts that the reply may repeat parts of, besides the conversation. They change the speed and never the answer. */
   drafts?: string[];
+  /** By this, FORGET finds the conversation's saved caches. */
+  conversation?: string;
+  /** Whether nobody will come back to it later, so that its cache is not saved. */
+  isOneOff?: boolean;
 }
 
 export interface Reply {
@@ -152,6 +156,7 @@ export const SURVEY_OTHERS = new RequestType<{ device: DevicePreference }, Model
 export const PULL = new RequestType<ModelChoice & { environment: NodeJS.ProcessEnv }, { path: string }, void>("pull");
 export const LOCATE = new RequestType<{ model: string }, string, void>("locate");
 export const REMOVE = new RequestType<{ model: string }, void, void>("remove");
+export const FORGET = new RequestType<{ conversation: string }, void, void>("forget");
 /** What loading would take, without loading. */
 export const PLAN = new RequestType<ModelChoice, MemoryPlan, void>("plan");
 export const LOAD = new RequestType<ModelChoice, { context: number; format: string }, void>("load");

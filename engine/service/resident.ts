@@ -65,6 +65,10 @@ export class Resident {
     await this.model?.decoder.flush();
   }
 
+  async forget(conversation: string): Promise<void> {
+    await this.model?.decoder.forget(conversation);
+  }
+
   async dispose(): Promise<void> {
     clearTimeout(this.idle);
     if (!this.model) return;

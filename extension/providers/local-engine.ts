@@ -64,6 +64,11 @@ export class LocalEngine {
     return this.request(protocol.REMOVE, { model }, signal);
   }
 
+  /** Removes the saved caches of a conversation, which hold its tokens. */
+  forget(conversation: string): Promise<void> {
+    return this.request(protocol.FORGET, { conversation });
+  }
+
   /** Rejects with the cause if `model` cannot be used. A GGUF file that is used in place is not checked by `pull`. */
   async verify(model: string): Promise<void> {
     await this.tokenize(model, "");

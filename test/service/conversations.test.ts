@@ -55,3 +55,35 @@ test("an engine removes the files that a killed one was writing, and not those o
   await engineIn(home).identify();
   for (const folder of ["conversations", "scratch"]) expect(readdirSync(join(home, folder))).toEqual([inUse]);
 });
+
+test("a forgotten conversation and a one-off leave no file, and another conversation keeps its own", async () => {
+  const home = folderWith();
+  const engine = engineIn(home);
+  const ask = (start, more) => {
+    const messages = [{ role: "user", text: `${start}\n${LIST.slice(0, 200)}` }];
+    return engine.provider(CHOICE).chat({ messages, maxTokens: 1, ...more }, () => {});
+  };
+  const saved = () => readdirSync(join(home, "conversations")).filter((name) => name.endsWith(".cache"));
+  await ask("Saved, then forgotten.", { conversation: "a" });
+  await vi.waitUntil(() => saved().length === 1, { timeout: 60_000 });
+  await ask("Forgotten before it is saved.", { conversation: "a" });
+  await engine.forget("a");
+  await ask("Once.", { isOneOff: true });
+  expect(saved()).toEqual([]);
+
+  // The latest is saved last.
+  await ask("Kept.", { conversation: "b" });
+  await vi.waitUntil(() => saved().length > 0, { timeout: 60_000 });
+  await engine.forget("c");
+  const { pid } = await engine.identify();
+  engine.dispose();
+  process.kill(pid, "SIGKILL");
+  await vi.waitUntil(() => !isRunning(pid), { timeout: 60_000 });
+  expect(saved()).toHaveLength(1);
+  const again = { messages: [{ role: "user", text: `Kept.\n${LIST.slice(0, 200)}` }], maxTokens: 1 };
+  expect(
+    await engineIn(home)
+      .provider(CHOICE)
+      .chat(again, () => {}),
+  ).toMatchObject({ computedTokens: 1 });
+});

@@ -1,5 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, stat, statfs, utimes } from "node:fs/promises";
+import { hash, randomUUID } from "node:crypto";
+import { glob, mkdir, readdir, rename, rm, stat, statfs, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { explain } from "../../explain.ts";
 import { scratchFile } from "../../scratch.ts";
@@ -22,6 +22,17 @@ export interface SavedCachesOptions {
   /** About how much a device writes for so many tokens. */
   bytesFor(tokens: number): number;
   mostBytes?: number;
+}
+
+/** Removes a conversation's files, whichever models wrote them. */
+export async function removeSaved(folder: string, conversation: string): Promise<void> {
+  for await (const name of glob(`*-${tagOf(conversation)}-*.cache`, { cwd: folder })) {
+    await rm(join(folder, name), { force: true });
+  }
+}
+
+function tagOf(conversation: string): string {
+  return hash("sha256", conversation).slice(0, 16);
 }
 
 /** One model's conversations on disk. A file never changes once it has its name, and the least recently used go first. */
@@ -57,7 +68,7 @@ export class SavedCaches {
   }
 
   /** `write` fills a file with the device's part. The earlier turns of the same conversation are removed. */
-  async add(contents: Contents, write: (path: string) => Promise<void>): Promise<void> {
+  async add(contents: Contents, write: (path: string) => Promise<void>, conversation: string = ""): Promise<void> {
     const earlier = (await this.list()).filter(({ tokens }) => sharedLength(tokens, contents.tokens) === tokens.length);
     if (earlier.some(({ tokens }) => tokens.length === contents.tokens.length)) return;
     const { length } = contents.tokens;
@@ -67,7 +78,7 @@ export class SavedCaches {
     await using partial = await scratchFile(folder);
     await write(partial.path);
     await seal(partial.path, this.owner, contents);
-    await rename(partial.path, join(folder, `${this.prefix}-${randomUUID()}.cache`));
+    await rename(partial.path, join(folder, `${this.prefix}-${tagOf(conversation)}-${randomUUID()}.cache`));
     for (const { path } of earlier) await rm(path, { force: true });
   }
 
