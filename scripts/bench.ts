@@ -5,5 +5,5 @@ import { bundle } from "./esbuild.ts";
 
 const [name, ...args] = process.argv.slice(2);
 const script = `.cache/bench/${name}.js`;
-await Promise.all([build(), bundle(`bench/${name}/main.ts`, script)]);
+await Promise.all([build(), bundle(`bench/${name}/main.ts`, script, ["playwright-core"])]);
 process.exitCode = spawnSync(process.execPath, [script, ...args], { stdio: "inherit" }).status ?? 1;

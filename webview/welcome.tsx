@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { Attachment, ModelView } from "../extension/chat/panel-messages.ts";
 import { Icon, KIND_ICONS } from "./controls/icon.tsx";
 import { Notice } from "./controls/notice.tsx";
-import { Progress } from "./controls/progress.tsx";
+import { Activity, Progress } from "./controls/progress.tsx";
 import { send } from "./host.ts";
 import { addToDraft, conversation, show, status } from "./state.ts";
 
@@ -17,7 +17,12 @@ const STARTERS: [Attachment["kind"], string][] = [
 /** Stands in the place of a conversation that has no turn yet. */
 export function Welcome(): VNode {
   const { model, progress } = status.value;
-  if (!conversation.value || (model.state === "unknown" && !progress)) return <div class="welcome" />;
+  if (!conversation.value || (model.state === "unknown" && !progress))
+    return (
+      <div class="welcome">
+        <Activity label="Looking for a model" />
+      </div>
+    );
   return (
     <div class="welcome">
       <Icon name="comment-discussion" />

@@ -6,7 +6,8 @@ export function turnsOf(history: string): TurnView[] {
   for (const [, asked, replied] of history.matchAll(/((?:^#### .*\n)+)((?:^(?!#### ).*\n)*)/gm)) {
     const question = asked!.replace(/^#### | +$/gm, "").trim();
     const text = replied!.replace(/^(?:>(?: .*)?|# aider chat started .*)\n/gm, "").trim();
-    if (text !== "") turns.push({ question, attachments: [], answer: { state: "done", text, reasoning: "", model: "" } });
+    if (text !== "")
+      turns.push({ question, attachments: [], answer: { state: "done", text, reasoning: "", model: "" } });
   }
   return turns;
 }

@@ -2,11 +2,13 @@ import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/buttons.tsx";
+import type { KeyActions } from "../controls/keys.ts";
 import { send } from "../host.ts";
 import { ask, conversation, draft, editing, isBusy, shown, status } from "../state.ts";
 import { focusMessage } from "../transcript/focus.ts";
+import { typeInto } from "./completion.ts";
 import { ModelButton } from "./model-button.tsx";
-import { QuestionBox, typeInto } from "./question-box.tsx";
+import { QuestionBox } from "./question-box.tsx";
 
 export function Composer(): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -33,14 +35,20 @@ export function Composer(): VNode {
   const editLast = (): void => void (editing.value = conversation.value!.turns.length - 1);
   const mention = (): void =>
     typeInto(box.current!, /\S$/.test(draft.value.slice(0, box.current!.selectionStart)) ? " @" : "@");
-  const keys = {
-    Enter: submit,
+  const keys = (): KeyActions => ({
     Escape: isBusy.value && stop,
     ArrowUp: draft.value === "" && !isBusy.value && Boolean(conversation.value?.turns.length) && editLast,
     "Ctrl+ArrowUp": () => focusMessage(-1),
-  };
+  });
   return (
-    <QuestionBox label="Ask Galerne" placeholder="Ask about your code" text={draft} box={box} keys={keys}>
+    <QuestionBox
+      label="Ask Galerne"
+      placeholder="Ask about your code"
+      text={draft}
+      box={box}
+      onSubmit={submit}
+      keys={keys}
+    >
       <IconButton icon="mention" label="Mention a file, a symbol or the repository" shortcut="@" onClick={mention} />
       <ModelButton />
       {isBusy.value ? (

@@ -1,81 +1,78 @@
-import { useSignal, type Signal } from "@preact/signals";
+import { useSignalEffect, untracked, type Signal } from "@preact/signals";
 import type { ComponentChildren, RefObject, VNode } from "preact";
-import { useId, useLayoutEffect } from "preact/hooks";
-import type { Suggestion } from "../../extension/chat/panel-messages.ts";
-import { onKeys } from "../controls/keys.ts";
-import { send } from "../host.ts";
+import { useId, useMemo } from "preact/hooks";
+import { onKeys, type KeyActions } from "../controls/keys.ts";
 import { suggested } from "../state.ts";
+import { Completion } from "./completion.ts";
 import { SuggestionList } from "./suggestion-list.tsx";
-import { typedMention, type TypedMention } from "./typed-mention.ts";
+
+const CARET_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", "PageUp", "PageDown"];
 
 interface Props {
   label: string;
   placeholder?: string;
   text: Signal<string>;
   box: RefObject<HTMLTextAreaElement | null>;
-  /** For when no list of mentions is open. */
-  keys: Parameters<typeof onKeys>[0];
+  onSubmit: () => void;
+  /** Asked for at each key, unless a list of mentions is open. */
+  keys: () => KeyActions;
   /** The row under the text. */
   children: ComponentChildren;
 }
 
 /** A text box that grows, and completes mentions. */
-export function QuestionBox({ label, placeholder, text, box, keys, children }: Props): VNode {
+export function QuestionBox({ label, placeholder, text, box, onSubmit, keys, children }: Props): VNode {
   const listId = useId();
-  const mention = useSignal<TypedMention | undefined>(undefined);
-  const moves = useSignal(0);
+  const completion = useMemo(() => new Completion(() => box.current!), []);
+  useSignalEffect(() => {
+    const reply = suggested.value;
+    if (reply) untracked(() => completion.receive(reply.typed, reply.suggestions));
+  });
 
-  const look = (): void => {
-    const { value, selectionStart, selectionEnd } = box.current!;
-    const now = selectionStart === selectionEnd ? typedMention(value, selectionEnd) : undefined;
-    if (now?.typed === mention.value?.typed && now?.start === mention.value?.start) return;
-    if (!mention.value) suggested.value = undefined;
-    mention.value = now;
-    moves.value = 0;
-    if (now) send({ type: "suggest", typed: now.typed });
+  const close = (): void => completion.close();
+  const submit = (): void => {
+    close();
+    onSubmit();
   };
-  const close = (): void => void (mention.value = undefined);
-  const pick = ({ insert }: Suggestion): void => {
-    box.current!.setSelectionRange(mention.value!.start, box.current!.selectionEnd);
-    typeInto(box.current!, insert);
-  };
-
-  // A list for fewer letters stays until the next one comes, so that it does not flicker.
-  const listed = (): Suggestion[] => (mention.value && suggested.value?.suggestions) ?? [];
-  const active = (): number => ((moves.value % listed().length) + listed().length) % listed().length;
-  const accept = (): void => void (suggested.value?.typed === mention.value?.typed && pick(listed()[active()]!));
-  const listKeys = {
-    ArrowDown: () => moves.value++,
-    ArrowUp: () => moves.value--,
-    Enter: accept,
-    Tab: accept,
+  const listKeys = onKeys({
+    ArrowDown: () => completion.move(1),
+    ArrowUp: () => completion.move(-1),
+    Enter: () => completion.accept(submit),
+    Tab: () => completion.accept(),
     Escape: close,
+  });
+  const onKeyDown = (event: KeyboardEvent): void => {
+    (completion.isOpen ? listKeys : onKeys({ Enter: submit, ...keys() }))(event);
+    if (!event.defaultPrevented && CARET_KEYS.includes(event.key)) close();
   };
 
-  // CSS sizes the box by this copy of its text.
-  useLayoutEffect(() => void (box.current!.parentElement!.dataset.text = text.value), [text.value]);
-
-  const isListing = listed().length > 0;
+  const { isOpen, suggestions, active } = completion;
   return (
     <div class="question-box">
-      {isListing && <SuggestionList id={listId} suggestions={listed()} active={active()} onPick={pick} />}
-      <div class="growing">
+      {isOpen && (
+        <SuggestionList
+          id={listId}
+          suggestions={suggestions.value}
+          active={active.value}
+          onPick={(it) => completion.pick(it)}
+        />
+      )}
+      <div class="growing" data-text={text.value}>
         <textarea
           ref={box}
           rows={1}
           dir="auto"
           aria-label={label}
           aria-autocomplete="list"
-          aria-controls={isListing ? listId : undefined}
-          aria-activedescendant={isListing ? `${listId}-${active()}` : undefined}
+          aria-controls={isOpen ? listId : undefined}
+          aria-activedescendant={isOpen ? `${listId}-${active.value}` : undefined}
           placeholder={placeholder}
-          value={text.value}
+          value={text}
           onInput={({ currentTarget }) => {
             text.value = currentTarget.value;
-            look();
+            completion.update();
           }}
-          onKeyDown={(event) => onKeys(listed().length > 0 ? listKeys : keys)(event)}
-          onKeyUp={() => mention.value && look()}
+          onKeyDown={onKeyDown}
           onClick={close}
           onBlur={close}
         />
@@ -83,10 +80,4 @@ export function QuestionBox({ label, placeholder, text, box, keys, children }: P
       <div class="row">{children}</div>
     </div>
   );
-}
-
-/** As if from the keyboard. No other way of changing a text box can be undone. */
-export function typeInto(box: HTMLTextAreaElement, text: string): void {
-  box.focus();
-  document.execCommand("insertText", false, text);
 }

@@ -1,4 +1,14 @@
 import type { VNode } from "preact";
+import { Spinner } from "./icon.tsx";
+
+export function Activity({ label }: { label: string }): VNode {
+  return (
+    <div class="activity">
+      <Spinner />
+      {label}…
+    </div>
+  );
+}
 
 export function Progress({ label, fraction }: { label: string; fraction: number }): VNode {
   const percent = Math.floor(Math.min(Math.max(fraction, 0), 1) * 100);

@@ -58,7 +58,7 @@ export class Renderer {
       case "heading_open":
         return h(tag, { class: "heading", dir }, inner());
       case "ordered_list_open":
-        return h(tag, { start: tree.token.attrGet("start"), dir }, inner());
+        return h(tag, { start: tree.token.attrGet("start") ?? 1, dir }, inner());
       case "table_open":
         return h("div", { class: "table", dir }, h(tag, null, inner()));
       case "th_open":

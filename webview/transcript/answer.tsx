@@ -4,7 +4,7 @@ import type { AnswerView } from "../../extension/chat/panel-messages.ts";
 import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
 import { Icon, Spinner } from "../controls/icon.tsx";
 import { Notice } from "../controls/notice.tsx";
-import { Progress } from "../controls/progress.tsx";
+import { Activity, Progress } from "../controls/progress.tsx";
 import { send } from "../host.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { ask, isUnfinished, status } from "../state.ts";
@@ -28,8 +28,8 @@ export function Answer({ answer, question, index, isLast }: Props): VNode {
         <Reasoning text={reasoning} turn={index} isGoing={state === "writing" && text === ""} />
       )}
       {text !== "" && <Markdown text={text} turn={index} links={links} isGrowing={state === "writing"} />}
-      {state === "checking" && <Activity label="Checking" />}
-      {isBusy && state !== "checking" && (text + reasoning).trim() === "" && <Activity label="Working" />}
+      {state === "checking" && <Wait label="Checking" />}
+      {isBusy && state !== "checking" && (text + reasoning).trim() === "" && <Wait label="Working" />}
       {ending && <Notice icon={ending.icon}>{ending.words}</Notice>}
       {!isBusy && (
         <div class="afterword">
@@ -59,15 +59,9 @@ function Reasoning({ text, turn, isGoing }: { text: string; turn: number; isGoin
   );
 }
 
-function Activity({ label }: { label: string }): VNode {
+function Wait({ label }: { label: string }): VNode {
   const { progress } = status.value;
-  if (progress) return <Progress {...progress} />;
-  return (
-    <div class="activity">
-      <Spinner />
-      {label}…
-    </div>
-  );
+  return progress ? <Progress {...progress} /> : <Activity label={label} />;
 }
 
 function Usage({ model, usage = {} }: AnswerView): VNode {

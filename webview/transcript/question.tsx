@@ -7,7 +7,7 @@ import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
 import { Icon, KIND_ICONS } from "../controls/icon.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { send } from "../host.ts";
-import { ask, conversation, editing, isBusy, show } from "../state.ts";
+import { ask, conversation, editing, show } from "../state.ts";
 import { counted, short } from "../wording.ts";
 
 type Props = Pick<TurnView, "question" | "attachments"> & { index: number };
@@ -39,7 +39,7 @@ function Editor({ question, index }: Omit<Props, "attachments">): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => box.current!.focus(), []);
 
-  const canSend = (): boolean => text.value.trim() !== "" && !isBusy.value;
+  const canSend = (): boolean => text.value.trim() !== "";
   const resend = (): void => void (canSend() && ask(text.value.trim(), index));
   const cancel = (): void => {
     editing.value = undefined;
@@ -47,7 +47,7 @@ function Editor({ question, index }: Omit<Props, "attachments">): VNode {
   };
   const later = conversation.value!.turns.length - index - 1;
   return (
-    <QuestionBox label="Edit the question" text={text} box={box} keys={{ Enter: resend, Escape: cancel }}>
+    <QuestionBox label="Edit the question" text={text} box={box} onSubmit={resend} keys={() => ({ Escape: cancel })}>
       <small>{later > 0 && `Removes ${counted(later, "later turn")}`}</small>
       <IconButton icon="close" label="Cancel" shortcut="Escape" onClick={cancel} />
       <IconButton icon="arrow-up" label="Resend" shortcut="Enter" isDisabled={!canSend()} onClick={resend} />
@@ -62,14 +62,16 @@ function Attachments({ attachments, index: turn }: Omit<Props, "question">): VNo
         {attachments.map(({ kind, label, tokens }, index) => (
           <button
             class="chip"
-            aria-label={`${label}, ${tokens > 0 ? counted(tokens, "token") : "not sent"}`}
             title={tokens > 0 ? `Show what was sent of ${label}: ${counted(tokens, "token")}` : label}
             disabled={tokens === 0}
             onClick={() => send({ type: "showAttachment", turn, index })}
           >
             <Icon name={KIND_ICONS[kind]} />
             <span class="clipped">{label}</span>
-            <small>{tokens > 0 ? short(tokens) : "not sent"}</small>
+            <small>
+              {tokens > 0 ? short(tokens) : "not sent"}
+              {tokens > 0 && <span class="for-screen-readers">tokens</span>}
+            </small>
           </button>
         ))}
       </div>

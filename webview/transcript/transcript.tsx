@@ -6,9 +6,14 @@ import type { TurnView } from "../../extension/chat/panel-messages.ts";
 import { IconButton } from "../controls/buttons.tsx";
 import { onKeys } from "../controls/keys.ts";
 import { isFollowing, show } from "../state.ts";
+import { Answer } from "./answer.tsx";
 import { focusMessage } from "./focus.ts";
 import { followEnd } from "./follow.ts";
-import { Turn } from "./turn.tsx";
+import { Question } from "./question.tsx";
+import { WhenNear } from "./when-near.tsx";
+
+/** A browser does a little in each frame for every element that it skips, so turns are skipped in groups. */
+const GROUP = 32;
 
 const KEYS = onKeys({
   "Ctrl+ArrowUp": () => focusMessage(-1),
@@ -23,12 +28,35 @@ export function Transcript({ turns }: { turns: Signal<TurnView>[] }): VNode {
     <div class="transcript">
       <section ref={scroller} class="scroller" aria-label="Conversation" tabIndex={0} onKeyDown={KEYS}>
         <div>
-          {turns.map((turn, index) => (
-            <Turn key={index} turn={turn} index={index} isLast={index === turns.length - 1} />
+          {Array.from({ length: Math.ceil(turns.length / GROUP) }, (_, group) => (
+            <Group turns={turns} first={group * GROUP} />
           ))}
         </div>
       </section>
       <ToEnd />
+    </div>
+  );
+}
+
+function Group({ turns, first }: { turns: Signal<TurnView>[]; first: number }): VNode {
+  const own = turns.slice(first, first + GROUP);
+  return (
+    <WhenNear turns={own.length} isLast={own.at(-1) === turns.at(-1)}>
+      {own.map((turn, index) => (
+        <WhenNear turns={1} isLast={turn === turns.at(-1)}>
+          <Turn turn={turn} index={first + index} isLast={turn === turns.at(-1)} />
+        </WhenNear>
+      ))}
+    </WhenNear>
+  );
+}
+
+function Turn({ turn, index, isLast }: { turn: Signal<TurnView>; index: number; isLast: boolean }): VNode {
+  const { question, attachments, answer } = turn.value;
+  return (
+    <div class={isLast ? "turn" : "turn earlier"}>
+      <Question question={question} attachments={attachments} index={index} />
+      <Answer answer={answer} question={question} index={index} isLast={isLast} />
     </div>
   );
 }
