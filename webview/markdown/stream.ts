@@ -23,15 +23,15 @@ export class MarkdownStream {
   /** Goes by whole lines, because half of one may yet turn into something else. */
   private settle(): void {
     const end = this.pending.lastIndexOf("\n") + 1;
-    const lines = this.pending.slice(0, end).split(/(?<=\n|\r(?!\n))/);
-    const blocks = parse(this.pending.slice(0, end));
+    const source = this.pending.slice(0, end).replace(/\r\n?/g, "\n");
+    const blocks = parse(source);
     const last = blocks.pop();
     if (!last) return;
     if (blocks.length > 0) {
       this.settled = this.settled.concat(this.joined(blocks));
       this.begun = undefined;
     }
-    const { start, rest } = split(last, lines);
+    const { start, rest } = split(last, source.split(/(?<=\n)/));
     if (start) this.begun = this.joined([start])[0];
     this.pending = rest.join("") + this.pending.slice(end);
   }

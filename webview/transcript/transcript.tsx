@@ -12,7 +12,7 @@ import { followEnd } from "./follow.ts";
 import { Question } from "./question.tsx";
 import { WhenNear } from "./when-near.tsx";
 
-/** A browser does a little in each frame for every element that it skips, so turns are skipped in groups. */
+/** Each element that is watched costs a little in every frame, so far turns are watched in groups. */
 const GROUP = 32;
 
 const KEYS = onKeys({

@@ -16,21 +16,28 @@ interface Props {
 /** Renders its children once it has come near the view. While it is far, the browser skips their layout. */
 export function WhenNear({ turns, isLast, children }: Props): VNode {
   const element = useRef<HTMLDivElement>(null);
-  // A screen reader can jump anywhere.
-  const wasNear = useSignal(isLast || document.body.classList.contains("vscode-using-screen-reader"));
+  const isNear = useSignal(false);
   useLayoutEffect(() => {
-    element.current!.addEventListener("contentvisibilityautostatechange", (event) => {
-      if (!(event as ContentVisibilityAutoStateChangeEvent).skipped) wasNear.value = true;
-    });
+    // The browser's own idea of near has no margin inside a scroller, so sizes would change in plain sight.
+    const margin = { root: element.current!.closest(".scroller"), rootMargin: "200% 0px" };
+    const observer = new IntersectionObserver((entries) => (isNear.value = entries.at(-1)!.isIntersecting), margin);
+    observer.observe(element.current!);
+    return () => observer.disconnect();
   }, []);
 
-  const height = `${turns * TURN_PIXELS}px`;
-  return (
-    <div
-      ref={element}
-      style={{ contentVisibility: isLast ? "visible" : "auto", containIntrinsicHeight: `auto ${height}` }}
-    >
-      {wasNear.value || isLast ? children : <div class="unseen" style={{ height }} />}
+  const isShown = isNear.value || isLast;
+  // A screen reader can jump anywhere.
+  const isRendered = useRef(document.body.classList.contains("vscode-using-screen-reader"));
+  isRendered.current ||= isShown;
+  const style = {
+    contentVisibility: isShown ? "visible" : "auto",
+    containIntrinsicHeight: `auto ${turns * TURN_PIXELS}px`,
+  };
+  return isRendered.current ? (
+    <div ref={element} style={style}>
+      {children}
     </div>
+  ) : (
+    <div ref={element} class="unseen" style={{ height: `${turns * TURN_PIXELS}px` }} />
   );
 }

@@ -27,23 +27,20 @@ export class Highlighter {
 
   piecesOf(code: string): Span[][] {
     if (!code.startsWith(this.settledCode)) [this.settled, this.settledCode] = [[], ""];
-    while (code.length - this.settledCode.length > WINDOW) {
-      const piece = this.firstPiece(code.slice(this.settledCode.length));
+    for (;;) {
+      const rest = code.slice(this.settledCode.length);
+      if (rest.length <= WINDOW || !rest.includes("\n")) return [...this.settled, spansOf(this.linesOf(rest))];
+      const lines = this.linesOf(rest.slice(0, Math.max(rest.lastIndexOf("\n", WINDOW - 1), rest.indexOf("\n")) + 1));
+      const piece = spansOf(lines.slice(0, bestCut(lines)));
       this.settled.push(piece);
       this.settledCode = code.slice(0, this.settledCode.length + textOf(piece).length);
     }
-    return [...this.settled, spansOf(this.linesOf(code.slice(this.settledCode.length)))];
-  }
-
-  private firstPiece(code: string): Span[] {
-    const end = code.lastIndexOf("\n", WINDOW - 1) + 1;
-    if (end === 0) return [{ text: code.slice(0, code.indexOf("\n") + 1 || undefined) }];
-    const lines = this.linesOf(code.slice(0, end));
-    return spansOf(lines.slice(0, bestCut(lines)));
   }
 
   private linesOf(code: string): Line[] {
-    if (!this.language) return code.split(/(?<=\n)/).map((text) => ({ spans: [{ text }], isInside: false }));
+    if (!this.language || code.length > WINDOW) {
+      return code.split(/(?<=\n)/).map((text) => ({ spans: [{ text }], isInside: false }));
+    }
     const lines: Line[] = [];
     const scopes: string[] = [];
     let line: Line | undefined;

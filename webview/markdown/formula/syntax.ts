@@ -36,7 +36,7 @@ function formula(state: StateInline, silent: boolean): boolean {
 
 function isFormula(before: string, opening: string, tex: string, after: string): boolean {
   if (tex.trim() === "" || tex.includes("`")) return false;
-  const isProse = !MATHEMATICAL.test(tex) && /[a-z]{4}|(^|\s)[a-z]{3}\s/i.test(tex);
+  const isProse = !MATHEMATICAL.test(tex) && /[a-z]{4}|(^|\s)[a-z]{3}\s|^[\d.,]+\s+[a-z]{2}/i.test(tex);
   switch (opening) {
     case "\\(":
       return true;
