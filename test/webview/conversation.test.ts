@@ -123,7 +123,7 @@ describe("a turn", () => {
       conversation([turn("One", "1"), turn("Two", { text, links: ["a.ts", "a.ts:3", "b/c.ts"] }, attachments)]),
     );
     for (const link of await panel.answer.getByRole("link").all()) await link.press("Enter");
-    for (const name of ["Apply as a diff", "Insert at the cursor", "Copy the code", "a.ts 1.5K tokens", "Retry"])
+    for (const name of ["Apply as a diff", "Insert at the cursor", "Copy the code", "a.ts, 1.5K tokens", "Retry"])
       await panel.button(name).click();
     await panel.answer.getByRole("button", { name: "Copy the answer" }).click();
     expect(await panel.sent()).toEqual([
@@ -139,7 +139,7 @@ describe("a turn", () => {
       { type: "ask", question: "Two", from: 1 },
       { type: "copy", text },
     ]);
-    expect(await panel.button(".env not sent").isDisabled()).toBe(true);
+    expect(await panel.button(".env, not sent").isDisabled()).toBe(true);
     await panel.page.getByText(".env: It holds secrets.").waitFor();
   });
 

@@ -4,11 +4,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnView } from "../../extension/chat/panel-messages.ts";
 import { QuestionBox } from "../composer/question-box.tsx";
 import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
-import { Icon, KIND_ICONS } from "../controls/icon.tsx";
-import { Notice } from "../controls/notice.tsx";
 import { send } from "../host.ts";
 import { ask, conversation, editing, show } from "../state.ts";
-import { counted, short } from "../wording.ts";
+import { counted } from "../wording.ts";
+import { Attachments } from "./attachments.tsx";
 
 type Props = Pick<TurnView, "question" | "attachments"> & { index: number };
 
@@ -29,7 +28,7 @@ export function Question({ question, attachments, index }: Props): VNode {
           </div>
         </div>
       )}
-      {attachments.length > 0 && <Attachments attachments={attachments} index={index} />}
+      {attachments.length > 0 && <Attachments attachments={attachments} turn={index} />}
     </article>
   );
 }
@@ -52,33 +51,5 @@ function Editor({ question, index }: Omit<Props, "attachments">): VNode {
       <IconButton icon="close" label="Cancel" shortcut="Escape" onClick={cancel} />
       <IconButton icon="arrow-up" label="Resend" shortcut="Enter" isDisabled={!canSend()} onClick={resend} />
     </QuestionBox>
-  );
-}
-
-function Attachments({ attachments, index: turn }: Omit<Props, "question">): VNode {
-  return (
-    <>
-      <div class="attachments" role="group" aria-label="Sent with the question">
-        {attachments.map(({ kind, label, tokens }, index) => (
-          <button
-            class="chip"
-            title={tokens > 0 ? `Show what was sent of ${label}: ${counted(tokens, "token")}` : label}
-            disabled={tokens === 0}
-            onClick={() => send({ type: "showAttachment", turn, index })}
-          >
-            <Icon name={KIND_ICONS[kind]} />
-            <span class="clipped">{label}</span>
-            <small>
-              {tokens > 0 ? short(tokens) : "not sent"}
-              {tokens > 0 && <span class="for-screen-readers">tokens</span>}
-            </small>
-          </button>
-        ))}
-      </div>
-      {attachments.map(
-        ({ label, notice }) =>
-          notice && <Notice icon="warning">{notice.includes(label) ? notice : `${label}: ${notice}`}</Notice>,
-      )}
-    </>
   );
 }
