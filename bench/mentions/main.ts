@@ -6,7 +6,7 @@ import { timeMentions } from "./speed.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: "string", default: "60" }, speed: { type: "boolean" } },
+  options: { commits: { type: "string", default: "50" }, speed: { type: "boolean" } },
 });
 const folders = positionals.map((folder) => resolve(folder));
 if (folders.length === 0) throw new Error("Usage: npm run bench:mentions -- [--commits N | --speed] REPOSITORY...");

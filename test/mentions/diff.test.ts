@@ -68,7 +68,7 @@ test("a repository with no commit, and a root that is one of its folders", async
 test("unsaved text and conflicts count, and line ends alone do not", async () => {
   const { git, write, one, type } = await repository({ "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n" });
   write({ "b.txt": "b\r\n" });
-  expect((await one("@diff")).notice).toBe("Nothing has changed since the last commit.");
+  expect((await one("@diff")).notice).toMatch(/^No text has changed/);
   write({ "c.txt": "theirs\n" });
   git("stash");
   write({ "c.txt": "ours\n" });

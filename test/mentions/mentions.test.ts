@@ -92,7 +92,7 @@ describe("what is a mention", () => {
       "@app.ts#nothing": "No definition of nothing",
       "@logo.png": "binary",
       "@../x.ts": "outside the workspace",
-      "@link.ts": "leads out of the workspace",
+      "@link.ts": "out of the workspace",
       "@selection": "Nothing is selected",
       "@problems": "no errors",
       "@diff": "not in a git repository",

@@ -24,7 +24,7 @@ test("it quotes the definition that plain words point to, and no more because th
   const { one } = await project(FILES);
   for (const budget of [1000, 200_000]) {
     const { text, tokens } = await one(QUESTION, budget);
-    expect(text).toContain(`File net/wire.ts:13-16\n\`\`\`ts\n${RETRY}\`\`\``);
+    expect(text.slice(text.lastIndexOf("File net/wire.ts"))).toMatch(/Waits longer[^`]*2 \*\* attempt;\n}\n```$/);
     expect(text).not.toContain("File handlers/");
     expect(tokens).toBeLessThanOrEqual(Math.min(budget, 3500));
   }

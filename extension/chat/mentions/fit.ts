@@ -3,6 +3,7 @@ import type { Attachment, TokenBudget } from "./mention.ts";
 
 /** Text is rarely as sparse as this, so no more is ever counted, however large a file is. */
 const MOST_CHARACTERS_PER_TOKEN = 8;
+const MOST_TOKENS = 1_000_000;
 /** Of its share, a clipped text aims for the first, and is left alone once it fills the second. */
 const [AIM, ENOUGH] = [0.98, 0.9];
 const MOST_TRIES = 5;
@@ -15,7 +16,7 @@ interface Measured extends Draft {
 
 /** Gives each an equal share of the budget. What the small ones leave goes to the large ones. */
 export async function fit(materials: Material[], budget: TokenBudget): Promise<Attachment[]> {
-  let left = Math.max(0, Math.floor(budget.tokens));
+  let left = Math.max(0, Math.min(Math.floor(budget.tokens), MOST_TOKENS));
   const fitted = await Promise.all(
     materials.map(async (material) => ({
       material,

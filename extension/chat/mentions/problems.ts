@@ -55,6 +55,12 @@ function describe({ line, column, cell, isError, message, origin }: Problem, nam
   const place = `${oneLine(name)}${cell === undefined ? "" : ` (cell ${cell + 1})`}:${line + 1}:${column + 1}`;
   const said = clip(message, LONGEST.message).trimEnd().replaceAll("\n", "\n  ");
   const start = Math.max(0, column - LONGEST.line / 2);
-  const code = cell === undefined ? lines[line]?.slice(start, start + LONGEST.line).trim() : undefined;
+  const code =
+    cell === undefined
+      ? lines[line]
+          ?.slice(start, start + LONGEST.line)
+          .replace(/\p{Cs}/gu, "")
+          .trim()
+      : undefined;
   return `${place}: ${isError ? "error" : "warning"}: ${said}${origin && ` (${origin})`}${code ? `\n  > ${code}` : ""}`;
 }

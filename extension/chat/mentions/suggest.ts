@@ -6,6 +6,8 @@ import type { Sources } from "./sources.ts";
 import { KEYWORDS, mentionOf, type Keyword } from "./syntax.ts";
 
 const LONGEST_TYPED = 200;
+/** An operator or a computed name cannot be written in a mention. */
+const SYMBOL_NAME = /^#?[\p{L}\p{N}_$]+[?!]?$/u;
 
 const DETAILS: Record<Keyword, string> = {
   selection: "The text selected in the editor",
@@ -25,7 +27,8 @@ export async function suggest(sources: Sources, written: string): Promise<Sugges
   }));
   if (workspace.roots.length === 0 || typed.length > LONGEST_TYPED) return keywords;
   const matches = await sources.context().matches(typed, editor?.recentFiles() ?? []);
-  return [...keywords, ...matches.map((match) => suggestionOf(workspace, match))];
+  const writable = matches.filter(({ name }) => name === undefined || SYMBOL_NAME.test(name));
+  return [...keywords, ...writable.map((match) => suggestionOf(workspace, match))];
 }
 
 function suggestionOf(workspace: Workspace, { kind, path, name: symbol }: Match): Suggestion {

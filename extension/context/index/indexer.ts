@@ -24,10 +24,11 @@ export class Indexer {
   listing = new Listing();
   /** Resolves when the roots have been walked. */
   listed = Promise.resolve();
+  /** Resolves when all that has been asked for so far is indexed. */
+  idle = Promise.resolve();
   private onListed?: () => void;
   private roots: string[] = [];
   private readonly waiting = new Set<string>();
-  private idle = Promise.resolve();
 
   constructor(
     private readonly index: SymbolIndex,

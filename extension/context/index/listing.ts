@@ -6,13 +6,20 @@ export class Listing {
 
   /** What lies at or below any of `starts` is now `found`. */
   replace(starts: readonly string[], found: Iterable<string>): void {
-    const stale = new Set(starts);
+    // A start that was a file is no folder, which spares most changes a pass over all folders.
+    const stale = new Set(starts.filter((start) => !this.remove(start)));
     const isStale = (path: string): boolean => stale.has(path) || (dirname(path) !== path && isStale(dirname(path)));
-    for (const start of starts) this.folders.get(dirname(start))?.delete(basename(start));
-    for (const [folder, names] of this.folders) if (names.size === 0 || isStale(folder)) this.folders.delete(folder);
+    for (const folder of stale.size > 0 ? this.folders.keys() : []) if (isStale(folder)) this.folders.delete(folder);
     for (const path of found) {
       const folder = dirname(path);
       this.folders.set(folder, (this.folders.get(folder) ?? new Set<string>()).add(basename(path)));
     }
+  }
+
+  private remove(path: string): boolean {
+    const names = this.folders.get(dirname(path));
+    if (!names?.delete(basename(path))) return false;
+    if (names.size === 0) this.folders.delete(dirname(path));
+    return true;
   }
 }

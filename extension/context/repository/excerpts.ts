@@ -12,9 +12,9 @@ const USUAL_CHUNK = 800;
 /** Of a chunk's score, the part that is its file's. */
 const FILE = 0.4;
 /** What a match in a definition's name, and in its type's, counts beside one in its text. */
-const [TITLE, OWNER] = [0.5, 0.15];
-/** A chunk with less than this part of the best one's score is not worth the time that a model takes to read it. */
-const BAR = 0.45;
+const [TITLE, OWNER] = [1, 0.3];
+/** The part of the best score that a chunk needs to be worth reading. It rises with each character that is sent. */
+const BAR = { start: 0.2, rise: 0.15 / 100_000 };
 
 /** A file that has been read, with how well it answers the question as a whole, from 0 to 1. */
 export interface Reading {
@@ -35,16 +35,16 @@ export function chooseExcerpts(readings: Reading[], question: Question, characte
   const top = all.reduce((top, { score }) => Math.max(top, score), Number.MIN_VALUE);
   for (const chunk of all) chunk.score = (1 - FILE) * (chunk.score / top) + FILE * chunk.reading.score;
   const ranked = all.toSorted((a, b) => b.score - a.score);
-  const bar = fills ? -1 : BAR * (ranked[0]?.score ?? 0);
 
   const chosen = new Map<Reading, Scored[]>();
+  let used = 0;
   for (const chunk of ranked) {
-    if (chunk.score <= bar) break;
+    if (!fills && chunk.score <= (BAR.start + BAR.rise * used) * ranked[0]!.score) break;
     const others = chosen.get(chunk.reading) ?? [];
     const adjoins = others.some((other) => isJoined(other, chunk) || isJoined(chunk, other));
     const cost = chunk.characters + (adjoins ? 0 : HEADING + chunk.reading.file.name.length);
-    if (cost > characters) continue;
-    characters -= cost;
+    if (used + cost > characters) continue;
+    used += cost;
     others.push(chunk);
     chosen.set(chunk.reading, others);
   }

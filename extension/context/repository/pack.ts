@@ -8,12 +8,13 @@ import type { Survey, Surveyed } from "./survey.ts";
 
 /** In characters. A longer map takes more time to read than it saves. */
 const LONGEST_MAP = 12_000;
+const MOST_READ = 150;
 const FOLDERS_SHARE = 0.12;
 const README_CHARACTERS = 2000;
 /** How often a walk over the references starts at a file that matches the question, and not at any file. */
 const FOCUS = 0.7;
 /** The part of a file's score that its rank among the references decides. */
-const CENTRALITY = 0.2;
+const CENTRALITY = 0.4;
 
 /** Finds the files by what the index knows of them, and then reads the best ones to choose among their parts. */
 export async function pack(survey: Survey, { folder, characters, codeShare, ...query }: PackQuery): Promise<Pack> {
@@ -65,12 +66,10 @@ function startsOf(count: number, files: Surveyed[], matches: number[]): Float64A
 
 async function readBest(survey: Survey, files: Surveyed[], scores: number[], count: number): Promise<Reading[]> {
   const scored = files.map((file, index) => ({ path: file.path, file, score: scores[index]! }));
-  const readings: Reading[] = [];
-  for (const { file, score } of best(scored, count, ({ score }) => score)) {
-    const source = score > 0 && (await survey.read(file));
-    if (source) readings.push({ file, source, score });
-  }
-  return readings;
+  const matching = scored.filter(({ score }) => score > 0);
+  const chosen = best(matching, Math.min(count, MOST_READ), ({ score }) => score);
+  const sources = await Promise.all(chosen.map(({ file }) => survey.read(file)));
+  return chosen.flatMap(({ file, score }, index) => (sources[index] ? [{ file, score, source: sources[index] }] : []));
 }
 
 /** For a question that names nothing, such as "What is this?". */

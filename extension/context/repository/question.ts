@@ -8,7 +8,7 @@ const FILLERS = new Set(
   `a about also an and any are as at be been but by can could did do does doing for from had has have here how i if in
   into is it its just me my no not of on or our should so some such than that the their them then there these they this
   those to us was we were what when where which while who why will with would you your s t don doesn
-  please tell show give explain describe summarize overview architecture structured organized work works happen happens implemented
+  please tell show give explain describe summarize overview architecture structured organized organised work works happen happens implemented
   code codebase project repo repository fix fixes fixed bug feat chore refactor add added adds use used using make`.split(
     /\s+/,
   ),

@@ -38,7 +38,7 @@ export class Searcher implements Repository {
   }
 
   async filesDefining(name: string): Promise<Found> {
-    const isComplete = await this.waitFor(() => this.indexer.changed([]), PATIENCE_MS.asking);
+    const isComplete = await this.waitFor(() => this.indexer.idle, PATIENCE_MS.asking);
     const paths = await this.inTurn(async () => {
       const { definers } = await this.names();
       const holders = definers.filter(({ names }) => names.includes(name) && names.split("\n").includes(name));
@@ -58,7 +58,9 @@ export class Searcher implements Repository {
       return document.outline();
     });
     document.close();
-    const found = nest(outline ?? []).filter((entry) => entry.name === name && (!owner || ownerOf(entry) === owner));
+    // A sentence would swallow the mark that ends Ruby's `empty?`.
+    const named = nest(outline ?? []).filter((entry) => entry.name.replace(/[?!]$/, "") === name);
+    const found = named.filter((entry) => !owner || ownerOf(entry) === owner);
     // A constructor has its class's name, and is part of it.
     return found
       .filter(({ parent }) => !parent || !found.includes(parent))
@@ -67,9 +69,9 @@ export class Searcher implements Repository {
 
   /** Reading a file can show that it has changed unannounced. The pack is then made again, once that is indexed. */
   async pack(query: PackQuery): Promise<Pack | undefined> {
-    await this.waitFor(() => this.indexer.changed([]));
+    await this.waitFor(() => this.indexer.idle);
     const first = await this.inTurn(() => this.packNow(query));
-    await this.waitFor(() => this.indexer.changed([]));
+    await this.waitFor(() => this.indexer.idle);
     return !first || this.survey?.isCurrent() ? first : this.inTurn(() => this.packNow(query));
   }
 

@@ -10,7 +10,7 @@ const RECORD =
 export type Role = "source" | "test" | "aside" | "text" | "record";
 
 /** How likely a file is to be the one that is meant, all else being equal. */
-export const STANDING: Record<Role, number> = { source: 1, test: 0.6, aside: 0.6, text: 0.6, record: 0.2 };
+export const STANDING: Record<Role, number> = { source: 1, test: 0.5, aside: 0.5, text: 0.5, record: 0.2 };
 
 /** With slashes, and from its root on. Where there are several roots, it starts with the root's name. */
 export function nameBelow({ folders }: Roots, path: string): string {

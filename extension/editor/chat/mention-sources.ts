@@ -4,9 +4,9 @@ import { isCell, isCompletable } from "../documents.ts";
 
 const FILES_REMEMBERED = 30;
 
-/** The editor as mentions see it: `new WorkspaceMentions({ workspace, context, editor: new MentionSources() })`. */
+/** The editor as mentions see it. */
 export class MentionSources implements Editor, vscode.Disposable {
-  /** While the focus is in a panel there may be no active editor, or the output's. */
+  /** While the focus is in a panel there may be no active editor. */
   private lastEditor?: vscode.TextEditor;
   private recent: string[] = [];
   private readonly subscription = vscode.window.onDidChangeActiveTextEditor((editor) => this.remember(editor));
@@ -20,10 +20,10 @@ export class MentionSources implements Editor, vscode.Disposable {
   }
 
   selection(): Selection | undefined {
-    const visible = vscode.window.visibleTextEditors.filter(({ document }) => isCompletable(document));
-    const last = this.lastEditor?.document.isClosed ? undefined : this.lastEditor;
-    const editor = last ?? visible.find(({ selection }) => !selection.isEmpty);
-    if (!editor || editor.selection.isEmpty) return undefined;
+    const selecting = vscode.window.visibleTextEditors.filter(({ selection }) => !selection.isEmpty);
+    const editor = selecting.find((editor) => editor === this.lastEditor) ?? selecting[0];
+    // Other texts, such as a file's earlier version, may hold a secret under a name that does not tell.
+    if (!editor || !isCompletable(editor.document)) return undefined;
     const { document, selection } = editor;
     const text = document.getText(selection).replace(/\r\n?/g, "\n");
     return { path: document.uri.fsPath, first: selection.start.line, text, cell: cellOf(document.uri) };
@@ -60,8 +60,8 @@ export class MentionSources implements Editor, vscode.Disposable {
   }
 
   private remember(editor: vscode.TextEditor | undefined): void {
+    this.lastEditor = editor ?? this.lastEditor;
     if (!editor || !isCompletable(editor.document)) return;
-    this.lastEditor = editor;
     this.recent = [...new Set([editor.document.uri.fsPath, ...this.recent])].slice(0, FILES_REMEMBERED);
   }
 }

@@ -19,6 +19,7 @@ import {
 } from "./actions.ts";
 import { EDIT_TESTS } from "./edits.ts";
 import { LANGUAGE_MODEL_TESTS } from "./language-models.ts";
+import { MENTION_TESTS } from "./mentions.ts";
 import { REVIEW_TESTS } from "./review.ts";
 
 const FIBONACCI = "def fibonacci(n):\n    if n < 2:\n        return n\n    return fibon‸\n";
@@ -179,7 +180,13 @@ export async function run() {
   await activateOnCpu();
   const mocha = new Mocha({ timeout: 60_000, grep: process.env.TEST_GREP });
   mocha.suite.afterEach(clearWorkspace);
-  for (const [title, body] of Object.entries({ ...TESTS, ...LANGUAGE_MODEL_TESTS, ...EDIT_TESTS, ...REVIEW_TESTS })) {
+  for (const [title, body] of Object.entries({
+    ...TESTS,
+    ...LANGUAGE_MODEL_TESTS,
+    ...EDIT_TESTS,
+    ...REVIEW_TESTS,
+    ...MENTION_TESTS,
+  })) {
     mocha.suite.addTest(new Test(title, body));
   }
   const failures = await new Promise((resolve) => mocha.run(resolve));

@@ -32,7 +32,8 @@ export async function diffMaterial({ workspace, editor }: Sources): Promise<Mate
     withheld.length > 0 && `Left out, being secret, ignored or outside the workspace: ${some(withheld)}.`,
     surplus > 0 && `${surplus} more files were left out, as a diff stops at ${MOST_FILES}.`,
   );
-  if (patches.length === 0) return refuse(notice ?? "Nothing has changed since the last commit.");
+  if (patches.length === 0)
+    return refuse(notice ?? "No text has changed since the last commit, links and submodules aside.");
   const files = new Set(patches.map(({ paths }) => paths[0])).size;
   const label = `diff (${files} ${files === 1 ? "file" : "files"})`;
   return withNotice({ kind: "diff", label, draft: (characters) => draftDiff(patches, characters) }, notice);
