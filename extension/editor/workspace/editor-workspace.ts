@@ -72,14 +72,13 @@ export class EditorWorkspace extends GuardedWorkspace<EditorFile | undefined> {
 
   protected async commit(edits: Edit<EditorFile | undefined>[]): Promise<Map<string, Change["stored"]>> {
     // VS Code can undo a creation, but cannot take one back when a later part of the same edit fails.
-    const [only] = edits;
-    if (edits.length === 1 && !only!.file && !only!.change.stored) return createFile(only!);
+    const only = edits.length === 1 ? edits[0] : undefined;
+    if (only && !only.file && !only.change.stored) return createFile(only);
 
     const inDocuments = edits.filter(({ file, change }) => file?.isInDocument && change.after !== undefined);
     const onDisk = edits.filter((edit) => !inDocuments.includes(edit));
     const unsaved = onDisk.find(({ file }) => file?.isInDocument && (file.document!.isDirty || !file.disk));
-    if (unsaved)
-      throw new Error(`${unsaved.place.name} has unsaved text, so it was not deleted. Save or revert it first.`);
+    if (unsaved) throw new Error(`${unsaved.place.name} has unsaved text. Save or revert it before it is deleted.`);
     const stored = await writeToDisk(
       onDisk.map((edit) => ({ ...edit, file: edit.file?.disk })),
       () => editDocuments(inDocuments, edits),

@@ -44,11 +44,15 @@ export class ProposalDiff {
     const { title, before, after, warning } = this.proposal;
     const fate = before === undefined ? "new, " : after === undefined ? "deleted, " : "";
     const label = `${basename(this.name)} (${fate}${title})`;
+    const selection = new vscode.Range(this.line, 0, this.line, 0);
     // Without `override`, the name of a notebook would open the notebooks' diff editor.
-    const options = { preview: false, override: true, selection: new vscode.Range(this.line, 0, this.line, 0) };
+    const options = { preview: false, override: true, selection };
     // `openTextDocument` would keep both sides, and their entries in the Problems view, for minutes after the tab.
     await vscode.commands.executeCommand("vscode.diff", this.left, this.right, label, options);
     this.wasShown = true;
+    // This also brings the left side along, which VS Code leaves at the top if the last diff opened at the same line.
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.authority === this.id);
+    editor?.revealRange(selection, vscode.TextEditorRevealType.AtTop);
     const language = documentAt(real)?.languageId;
     for (const side of [this.left, this.right].map(documentAt)) {
       if (side && language) await vscode.languages.setTextDocumentLanguage(side, language);
