@@ -34,7 +34,7 @@ export async function patchOf(workspace: Workspace, change: Change): Promise<Buf
 }
 
 export function forTerminal(patch: Buffer): string {
-  const lines = printable(patch.toString().replaceAll("\r\n", "\n")).split("\n");
+  const lines = spelledOut(patch.toString().replaceAll("\r\n", "\n")).split("\n");
   const coloured = (line: string): string => {
     const colour = COLOURS[line.charAt(0)];
     return colour ? styleText(colour, line) : line;
@@ -43,6 +43,6 @@ export function forTerminal(patch: Buffer): string {
 }
 
 /** Spells out what could command a terminal or reorder a line. Dropping it would hide that the code has it. */
-export function printable(text: string): string {
+function spelledOut(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, (it) => `\\u{${it.codePointAt(0)!.toString(16)}}`);
 }

@@ -11,8 +11,8 @@ import type { Subject, Work } from "../refactor/work.ts";
 import { DiskWorkspace } from "../workspace/disk/disk-workspace.ts";
 import type { Proposal } from "../workspace/review.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { replyWriter } from "./chat-output.ts";
-import { forTerminal, patchOf, printable } from "./patch.ts";
+import { printable, replyWriter } from "./chat-output.ts";
+import { forTerminal, patchOf } from "./patch.ts";
 import type { Session } from "./session.ts";
 
 interface RefactorOptions {

@@ -1,16 +1,16 @@
 import { isBlank, splitLines } from "../context/text/lines.ts";
+import { mergeByModel } from "./apply/by-model.ts";
 import { mergeDefinitions } from "./apply/merge.ts";
 import { locate } from "./apply/locate.ts";
 import { fragmentOf, type Fragment } from "./apply/fragment.ts";
 import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
 import { isWholeFile } from "./apply/whole-file.ts";
 import { withImports } from "./imports.ts";
-import { gistOf, linesIn, withoutBlankEnds } from "./lines.ts";
+import { gistOf, isSame, linesIn, withoutBlankEnds } from "./lines.ts";
 import { droppedLines, removedDefinitions } from "./damage.ts";
 import { place } from "./place.ts";
-import { fenced, quote } from "./quote.ts";
-import { elisionIn, isElision } from "./reply/elision.ts";
-import { rewrite } from "./rewrite.ts";
+import { dedented, fenced, quote } from "./quote.ts";
+import { elisionIn } from "./reply/elision.ts";
 import { newErrors, warningOf } from "./syntax-check.ts";
 import { parse, warned, type File, type LineRange, type Rewritten, type Work } from "./work.ts";
 
@@ -67,7 +67,7 @@ async function applyCode(work: Work, lines: string[], file: File, selection?: Li
   if (flawed && (!fragment.isSound || !region)) return flawed;
 
   const instruction = `Make this change to the selected code, and keep all that it leaves out:\n${quote(fragment.lines, file)}`;
-  const result = await merge(work, file, region, instruction, fragment.lines);
+  const result = await mergeByModel(work, file, region, instruction, fragment.lines);
   return { ...result, text: withImports(result.text.split("\n"), fragment.imports).join("\n") };
 }
 
@@ -80,8 +80,18 @@ function placings(lines: string[], fragment: Fragment, file: File, selection: Li
   const fits = selection && 2 * gistOf(fragment.lines).length >= gistOf(linesIn(file.lines, selection)).length;
   return [
     ...(merged ? [withImports(merged, fragment.imports)] : []),
-    ...(fits ? [place(lines, file.lines, selection)] : []),
+    ...(fits ? [place(lines, file, selection)] : []),
+    ...(!merged && !selection && contains(file.lines, fragment.lines)
+      ? [withImports(file.lines, fragment.imports)]
+      : []),
   ];
+}
+
+function contains(file: string[], code: string[]): boolean {
+  const first = code[0]!.trim();
+  return file.some(
+    (line, start) => line.trim() === first && isSame(dedented(file.slice(start, start + code.length)), code),
+  );
 }
 
 async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: LineRange): Promise<Rewritten> {
@@ -93,7 +103,7 @@ async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: Lin
     "diff",
   );
   const wanted = hunks.flatMap((hunk) => hunk.after);
-  const result = await merge(
+  const result = await mergeByModel(
     work,
     file,
     locate(old, file, selection),
@@ -101,27 +111,6 @@ async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: Lin
     wanted,
   );
   return warned(result, await lossWarning(work, file, result.text));
-}
-
-async function merge(
-  work: Work,
-  file: File,
-  region: LineRange | undefined,
-  instruction: string,
-  wanted: string[],
-): Promise<Rewritten> {
-  if (!region)
-    throw new Error(`Nothing in ${file.name} resembles this code. Select the lines that it is for, or insert it.`);
-  const result = await rewrite(work, { ...file, region }, instruction, { other: wanted });
-  const present = new Set(gistOf(result.text.split("\n")));
-  const missing = gistOf(wanted).filter((line) => !present.has(line) && !isElision(line));
-  if (missing.length > 0 && result.text === file.text) {
-    throw new Error(
-      `The model did not fit this code into ${file.name}. Select the lines that it replaces, or insert it.`,
-    );
-  }
-  const count = missing.length === 1 ? "a line" : `${missing.length} lines`;
-  return warned(result, missing[0] && `The model left out or altered ${count} of the block, first "${missing[0]}".`);
 }
 
 async function checked(work: Work, file: File, lines: string[]): Promise<Rewritten> {

@@ -1,15 +1,21 @@
+import { languageOf } from "../context/syntax/languages.ts";
 import { headerFrom } from "../context/text/headers.ts";
 import { isBlank } from "../context/text/lines.ts";
 import { linesIn, replaced, withoutBlankEnds } from "./lines.ts";
-import type { LineRange } from "./work.ts";
+import type { LineRange, Source } from "./work.ts";
 
 const IMPORT = new RegExp(
   "^(import\\s|from \\S+ import |#include\\b|use [\\w\\\\]+(::|\\\\|;)|using (static )?[\\w.]+;|" +
     "require(_relative)? ['\"]|(const|local) [^=]+= require\\(['\"][^)]*\\);?$)",
 );
+const PACKAGE = /^package [\w.]+;?$/;
 /** What has to stay above a file's first import. A comment is that only if a blank line follows. */
 const PREAMBLE =
   /^(?:\s*(?:#!.*|package .*|<\?php.*|#pragma once|["']use \w+["'];?|"""[^]*?"""|(?:(?:(?:\/\/|#|--).*\n)+|\/\*(?:(?!\*\/)[^])*\*\/\n)(?=\n|package ))\n?)*/;
+
+export function hasHeader(lines: readonly string[]): boolean {
+  return lines.some((line) => IMPORT.test(line) || PACKAGE.test(line));
+}
 
 /** The import statements that start at the margin. */
 export function importsIn(lines: readonly string[]): LineRange[] {
@@ -25,12 +31,20 @@ export function importsIn(lines: readonly string[]): LineRange[] {
   return found;
 }
 
-/** Takes the imports off the top of `code`, with the package line that a whole file would have. */
-export function splitImports(code: readonly string[]): { imports: string[][]; rest: string[] } {
+/**
+ * Takes the imports off the top of `code`, with the comments and the package line above them. In a file without a
+ * grammar, such as a README, there is no telling where else they could go.
+ */
+export function splitImports(
+  code: string[],
+  { name, language }: Omit<Source, "text">,
+): { imports: string[][]; rest: string[] } {
   const imports: string[][] = [];
-  let next = /^package [\w.]+;?$/.test(code[0] ?? "") ? 1 : 0;
+  if (!languageOf(name, language)) return { imports, rest: code };
+  const start = code.findIndex((line) => !isFiller(line));
+  let next = PACKAGE.test(code[start] ?? "") ? start + 1 : 0;
   for (const statement of importsIn(code)) {
-    if (!code.slice(next, statement.first).every(isBlank)) break;
+    if (!code.slice(next, statement.first).every(isFiller)) break;
     const lines = linesIn(code, statement);
     // Go's group may hold both new imports and old ones.
     if (lines[0] !== "import (") imports.push(lines);
@@ -65,11 +79,14 @@ function withImport(file: string[], statement: string[]): string[] {
 
 /** The end of the first run of imports. A later one may lie below the code that needs the new import. */
 function lastAtTop(file: string[], imports: LineRange[]): LineRange | undefined {
-  const isFiller = (line: string): boolean => /^\s*($|\/\/|#|\/?\*)/.test(line);
   return imports.find(({ last }, index) => {
     const next = imports[index + 1];
     return !next || !file.slice(last + 1, next.first).every(isFiller);
   });
+}
+
+function isFiller(line: string): boolean {
+  return /^\s*($|\/\/|#|\/?\*)/.test(line);
 }
 
 /** Only of a statement that takes names from a module. */

@@ -1,19 +1,19 @@
 import { isBlank } from "../context/text/lines.ts";
-import { importsIn, splitImports, withImports } from "./imports.ts";
+import { hasHeader, splitImports, withImports } from "./imports.ts";
 import { linesIn, replaced, withoutBlankEnds } from "./lines.ts";
 import { dedented } from "./quote.ts";
 import { unwrapped, withoutEcho } from "./reply/echo.ts";
 import { reindented } from "./reply/indentation.ts";
-import type { LineRange } from "./work.ts";
+import type { LineRange, Source } from "./work.ts";
 
-/** `file` with a model's `code` in place of `region`: less what it repeats, indented to fit, its imports at the top. */
-export function place(code: readonly string[], file: string[], region: LineRange): string[] {
+/** The lines with `code` in place of `region`: less what it repeats, indented to fit, and its imports at the top. */
+export function place(code: readonly string[], source: Source, region: LineRange): string[] {
+  const file = source.text.split("\n");
   const original = linesIn(file, region);
   const [above, below] = [file.slice(0, region.first), file.slice(region.last + 1)];
   const core = withoutBlankEnds(original);
   const whole = withoutEcho(withoutBlankEnds(code), core, above, below);
-  const ownsImports = importsIn(dedented(core)).length > 0 || core[0]?.startsWith("package ");
-  const { imports, rest } = ownsImports ? { imports: [], rest: whole } : splitImports(whole);
+  const { imports, rest } = hasHeader(dedented(core)) ? { imports: [], rest: whole } : splitImports(whole, source);
   const own = unwrapped(withoutEcho(rest, core, above, below), core, above);
   const body = reindented(own, core.length > 0 ? core : original, file);
 

@@ -3,7 +3,7 @@ import { readInstructions } from "../workspace/instructions.ts";
 import type { Proposal } from "../workspace/review.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ACTIONS, extractInstruction, fixInstruction, type Action, type Problem } from "./actions.ts";
-import { encloses, linesIn } from "./lines.ts";
+import { encloses, linesIn, sizeOf } from "./lines.ts";
 import { droppedLines, removedDefinitions, repeatedFunction } from "./damage.ts";
 import { quote } from "./quote.ts";
 import { enclosing, functionAround, landmarksOf, trimmed } from "./region.ts";
@@ -101,13 +101,10 @@ function standardInstruction(focus: Focus, { action, problems = [] }: Request): 
 }
 
 /** What the action was not asked to do. An instruction may well ask for another name, or for an overload. */
-function damageOf(action: Action, before: File, after: File): string | undefined {
-  if (action === "edit")
-    return after.definitions.length < before.definitions.length ? removedDefinitions(before, after) : undefined;
-  const onlyAdds = action === "document" || action === "types";
-  return (
-    removedDefinitions(before, after) ??
-    repeatedFunction(before, after) ??
-    (onlyAdds ? droppedLines(before, after) : undefined)
-  );
+function damageOf(action: Action, before: Focus, after: File): string | undefined {
+  const hasFewer = after.definitions.length < before.definitions.length;
+  if (action === "edit") return hasFewer ? removedDefinitions(before, after) : undefined;
+  if (after.lines.length <= before.lines.length - sizeOf(before.region)) return "This removes all of the code.";
+  const dropped = action === "simplify" ? undefined : droppedLines(before, after);
+  return removedDefinitions(before, after) ?? repeatedFunction(before, after) ?? dropped;
 }

@@ -23,14 +23,13 @@ export function rewrite(
   instruction: string,
   { other, check }: Extras = {},
 ): Promise<Rewritten> {
-  const file = subject.text.split("\n");
-  const original = linesIn(file, subject.region);
+  const original = linesIn(subject.text.split("\n"), subject.region);
   return writeCode(work, subject, {
     request: `${instruction}\n${FORM}`,
     drafts: [original, ...(other ? [other] : [])].map((lines) => quote(lines, subject)),
     target: subject,
     check,
-    place: (code) => omission(code, original) ?? place(code, file, subject.region).join("\n"),
+    place: (code) => omission(code, original) ?? place(code, subject, subject.region).join("\n"),
   });
 }
 
@@ -44,8 +43,6 @@ function omission(code: string[], original: string[]): Flaw | undefined {
   const written = new Set(gistOf(code));
   const isWhole = gistOf(original).every((line) => written.has(line));
   const elision = isWhole ? undefined : elisionIn(code, original);
-  if (elision !== undefined) {
-    return { complaint: `You left code out at: ${elision}`, cause: `The model left code out, and wrote "${elision}"` };
-  }
-  return undefined;
+  if (elision === undefined) return undefined;
+  return { complaint: `You left code out at: ${elision}`, cause: `The model left code out, and wrote "${elision}"` };
 }

@@ -71,6 +71,7 @@ describe("with no model", () => {
       "class Cart:\n    def size(self):\n        return 7",
       ["len(self.items)", "7"],
     ],
+    ["statements that are there already", "cost = sum(self.items)\nrounded = math.ceil(cost)", ["", ""]],
     ["a constant", "# shop.py\nRATE = 5", ["RATE = 2", "RATE = 5"]],
     ["an import", "import math\nimport os", ["math\n", "math\nimport os\n"]],
     ["a new function", "def empty():\n    return Cart()", [/carts\)\n$/, "$&\n\ndef empty():\n    return Cart()\n"]],

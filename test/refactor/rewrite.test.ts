@@ -105,8 +105,17 @@ describe("a reply", () => {
     const work = working([block(`Run:\n${block("make all")}\nDone.`, "md")]);
     expect((await rewrite(work, readme, "All.")).text).toBe(readme.text.replace("make", "make all"));
     expect(work.requests[0].drafts[0]).toMatch(/^````md\n/);
-    const added = `Run:\n${block("make", "sh")}\nDone.`;
-    expect((await rewrite(working([block(added)]), subject("«Run.»", "a.md"), "Show how.")).text).toBe(added);
+    for (const [name, tag] of [
+      ["a.txt", "sh"],
+      ["a.md", ""],
+    ]) {
+      const added = `Run:\n${block("make", tag)}\nDone.`;
+      expect((await rewrite(working([block(added)]), subject("«Run.»", name), "Show how.")).text).toBe(added);
+    }
+    const documented = NEW.replace("\n", `\n${indented(`"""\n${block("total()")}\n"""`, "    ")}\n`);
+    expect((await rewrite(working([`\`\`\`\n${documented}`]), SHOP, "Go.")).text).toContain(
+      indented(documented, "    "),
+    );
   });
 
   test.each([
@@ -124,6 +133,8 @@ describe("a reply", () => {
       "from a import b\nimport c\nx = 2",
       "from a import (\n    b,\n)\nimport c\n\nx = 2\n",
     ],
+    ["a.py", "import a\n«x = 1»\n", "# a.py\nimport b\n\nx = 2", "import a\nimport b\nx = 2\n"],
+    ["a.txt", "Example:\n«x = 1»\n", "import b\nx = 2", "Example:\nimport b\nx = 2\n"],
     ["a.py", "«import a\nx = 1»\n", "import b\nx = 1", "import b\nx = 1\n"],
   ])("has its new imports put with those of %s", async (name, file, code, text) => {
     expect(await rewrite(working([block(code)]), subject(file, name), "Go.")).toEqual({ text });

@@ -13,6 +13,7 @@ const KINDS: Record<Exclude<Action, "fix">, vscode.CodeActionKind> = {
   tests: Refactor,
   explain: Refactor,
 };
+const NOT_CODE = /^(plaintext|markdown|latex|restructuredtext|git-commit|log|json[cl]?|yaml|toml|ini|xml|html|s?css)$/;
 const MOST_FIXES = 3;
 const QUOTED_CHARACTERS = 50;
 
@@ -22,7 +23,7 @@ export function registerCodeActions(): vscode.Disposable {
 }
 
 function provideCodeActions(
-  _: vscode.TextDocument,
+  { languageId }: vscode.TextDocument,
   range: vscode.Range,
   { diagnostics, triggerKind }: vscode.CodeActionContext,
 ): vscode.CodeAction[] {
@@ -32,8 +33,10 @@ function provideCodeActions(
     return Object.assign(codeAction("fix", title, QuickFix, problem), { diagnostics: [problem] });
   });
   // VS Code asks at every move of the cursor, and shows the bulb if it gets anything.
-  if (range.isEmpty && triggerKind === vscode.CodeActionTriggerKind.Automatic) return fixes;
-  const refactors = Object.entries(KINDS) as [Action, vscode.CodeActionKind][];
+  if (range.isSingleLine && triggerKind === vscode.CodeActionTriggerKind.Automatic) return fixes;
+  const suits = ([action]: [Action, unknown]): boolean =>
+    action === "edit" || action === "explain" || !NOT_CODE.test(languageId);
+  const refactors = (Object.entries(KINDS) as [Action, vscode.CodeActionKind][]).filter(suits);
   return [...fixes, ...refactors.map(([action, kind]) => codeAction(action, ACTIONS[action].title, kind))];
 }
 

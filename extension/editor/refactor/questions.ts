@@ -25,36 +25,50 @@ export class Questions implements vscode.Disposable {
   /** It is offered again, since a second try is often a rewording. */
   private lastInstruction = "";
 
-  async action(editor: vscode.TextEditor, focus: Focus): Promise<Action | undefined> {
-    using _ = this.showing(editor, focus);
-    const items = (Object.keys(ACTIONS) as Action[]).map((action) => ({
+  async action(editor: vscode.TextEditor, focus: Promise<Focus>): Promise<Action | undefined> {
+    const list = vscode.window.createQuickPick<vscode.QuickPickItem & { action: Action }>();
+    list.items = (Object.keys(ACTIONS) as Action[]).map((action) => ({
       action,
       label: `$(${ICONS[action]}) ${ACTIONS[action].title}`,
     }));
-    return (await vscode.window.showQuickPick(items, { title: `Refactor ${describe(focus)}` }))?.action;
+    return this.ask(list, "Refactor", editor, focus, () => list.selectedItems[0]?.action);
   }
 
-  async instruction(editor: vscode.TextEditor, focus: Focus): Promise<string | undefined> {
-    using _ = this.showing(editor, focus);
-    const answer = await vscode.window.showInputBox({
-      title: `Edit ${describe(focus)}`,
-      placeHolder: "What should change?",
-      value: this.lastInstruction,
-      ignoreFocusOut: true,
-    });
-    return answer?.trim() ? (this.lastInstruction = answer.trim()) : undefined;
+  async instruction(editor: vscode.TextEditor, focus: Promise<Focus>): Promise<string | undefined> {
+    const box = vscode.window.createInputBox();
+    Object.assign(box, { placeholder: "What should change?", value: this.lastInstruction, ignoreFocusOut: true });
+    const answer = await this.ask(box, "Edit", editor, focus, () => box.value.trim() || undefined);
+    this.lastInstruction = answer ?? this.lastInstruction;
+    return answer;
   }
 
   dispose(): void {
     this.highlight.dispose();
   }
 
-  private showing(editor: vscode.TextEditor, { region }: Focus): Disposable {
-    editor.setDecorations(this.highlight, [rangeOf(editor.document, region)]);
-    return { [Symbol.dispose]: () => editor.setDecorations(this.highlight, []) };
+  /** `input` opens before the file has been parsed, or what the user types meanwhile would go into that file. */
+  private async ask<Answer>(
+    input: vscode.InputBox | vscode.QuickPick<vscode.QuickPickItem>,
+    verb: string,
+    editor: vscode.TextEditor,
+    focus: Promise<Focus>,
+    read: () => Answer | undefined,
+  ): Promise<Answer | undefined> {
+    const answer = new Promise<Answer | undefined>((resolve) => {
+      input.onDidAccept(() => read() !== undefined && resolve(read()));
+      input.onDidHide(() => resolve(undefined));
+    });
+    input.title = verb;
+    input.show();
+    try {
+      const { name, region } = await focus;
+      const [first, last] = [region.first + 1, region.last + 1];
+      input.title = `${verb} ${first === last ? `line ${first}` : `lines ${first}–${last}`} of ${basename(name)}`;
+      editor.setDecorations(this.highlight, [rangeOf(editor.document, region)]);
+      return await answer;
+    } finally {
+      input.dispose();
+      editor.setDecorations(this.highlight, []);
+    }
   }
-}
-
-function describe({ name, region: { first, last } }: Focus): string {
-  return `${first === last ? `line ${first + 1}` : `lines ${first + 1}–${last + 1}`} of ${basename(name)}`;
 }

@@ -58,15 +58,16 @@ export class Refactors implements vscode.Disposable {
       context: this.mirror.context,
       onNotice: (notice) => models.log.warn(notice),
     };
-    let focus = await focusOn(work, workspace, site, known ?? "edit");
+    const focusing = focusOn(work, workspace, site, known ?? "edit");
     const ahead = new AbortController();
     using _ = { [Symbol.dispose]: () => ahead.abort() };
     const isAsking = known === undefined || known === "edit";
-    const prefilled = isAsking ? this.prefill({ ...work, signal: ahead.signal }, focus) : undefined;
-    const action = known ?? (await this.questions.action(editor, focus));
-    const instruction = action === "edit" ? await this.questions.instruction(editor, focus) : "";
+    // A failure of the prefill comes again with the request, and is reported then.
+    const prefilled = isAsking && this.prefill({ ...work, signal: ahead.signal }, focusing).catch(() => {});
+    const action = known ?? (await this.questions.action(editor, focusing));
+    const instruction = action === "edit" ? await this.questions.instruction(editor, focusing) : "";
     if (action === undefined || instruction === undefined) return;
-    if (known === undefined) focus = await focusOn(work, workspace, site, action);
+    const focus = await (known ? focusing : focusOn(work, workspace, site, action));
     if (action === "explain") return explain(editor, focus);
 
     const request: Request = { action, instruction, problems };
@@ -84,12 +85,10 @@ export class Refactors implements vscode.Disposable {
     else if (outcome) void inform(`Galerne: ${title} changed nothing. The model wrote the code back as it was.`);
   }
 
-  /** A server is sent nothing until the user has asked. A failure here comes again with the request. */
-  private async prefill(work: Work, focus: Focus): Promise<void> {
-    if ((await this.models.modelOf("chat"))?.kind !== "local") return;
-    await subjectOf(work, this.workspace, focus)
-      .then((subject) => prefill(work, subject))
-      .catch(() => {});
+  /** A server is sent nothing until the user has asked. */
+  private async prefill(work: Work, focusing: Promise<Focus>): Promise<void> {
+    const [model, focus] = await Promise.all([this.models.modelOf("chat"), focusing]);
+    if (model?.kind === "local") await prefill(work, await subjectOf(work, this.workspace, focus));
   }
 
   private report(error: Error): void {
@@ -104,7 +103,7 @@ async function explain(editor: vscode.TextEditor, { region }: Focus): Promise<vo
   if (editor.selection.isEmpty) editor.selection = new vscode.Selection(start, end);
   await vscode.commands.executeCommand(
     "galerne.ask",
-    "Explain @selection briefly: what it does, how, and anything surprising in it.",
+    ACTIONS.explain.instruction.replace("the selected code", "@selection"),
   );
 }
 

@@ -18,7 +18,7 @@ export interface Fragment {
 }
 
 export async function fragmentOf(work: Work, code: string[], { name, language }: Source): Promise<Fragment> {
-  const { imports, rest } = splitImports(dedented(code.slice(FILE_LABEL.test(code[0]!) ? 1 : 0)));
+  const { imports, rest } = splitImports(dedented(code.slice(FILE_LABEL.test(code[0]!) ? 1 : 0)), { name, language });
   const lines = dedented(rest);
   const opening = name.endsWith(".php") && !lines[0]?.startsWith("<?") ? "<?php " : "";
   const alone = await parse(work, { name, language, text: `${opening}${lines.join("\n")}\n` });

@@ -32,7 +32,7 @@ export function locate(
 
   const span = spanOf(lines);
   const units = [...file.statements, ...file.definitions].filter((it) => sizeOf(it) <= LINES.longUnit);
-  const functions = file.definitions.filter((it) => it.kind === "function" && units.includes(it));
+  const functions = file.definitions.filter((it) => it.kind === "function" && sizeOf(it) <= LINES.longUnit);
   const around = (line: number): LineRange => {
     const holdsLine = (unit: LineRange): boolean => encloses(unit, { first: line, last: line });
     const unit = functions.findLast(holdsLine) ?? units.findLast((it) => holdsLine(it) && sizeOf(it) > 1);

@@ -39,7 +39,7 @@ export function mergeDefinitions(fragment: Fragment, file: File, selection?: Lin
   if (outer.every((it) => it.kind === "value" && !isMeant(it))) return undefined;
 
   const top = outermost(file.definitions);
-  const preferred = [selected, fragment.isMember ? file.definitions.filter((it) => !top.includes(it)) : top];
+  const preferred = [selected, fragment.isMember ? [...new Set(file.definitions).difference(new Set(top))] : top];
   const splices = splicesFor(outer, file.definitions, preferred, fragment, file, isNew ? top.at(-1) : undefined);
   const bottomUp = splices?.toReversed().sort((a, b) => b.first - a.first || b.last - a.last);
   if (bottomUp?.some((splice, index) => index > 0 && splice.last >= bottomUp[index - 1]!.first)) return undefined;

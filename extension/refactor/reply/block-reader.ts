@@ -1,4 +1,4 @@
-import { gistOf, isSame } from "../lines.ts";
+import { gistOf, isSame, withoutBlankEnds } from "../lines.ts";
 
 const FENCE = /^(\s*)(`{3,}|~{3,})\s*([^`]*)$/;
 /** A sentence may run straight into the opening fence. */
@@ -18,6 +18,8 @@ interface OpenBlock extends Block {
   indent: number;
   /** How many blocks within this one are open. */
   depth: number;
+  /** Whether only the end of the reply tells which fence closes it. */
+  isAmbiguous?: boolean;
 }
 
 /** Finds the block that answers a request, as the reply arrives. */
@@ -49,10 +51,15 @@ export class BlockReader {
   end(): Block | undefined {
     this.push("\n");
     if (this.block || !this.open) return this.block ?? this.aside;
-    const { tag, lines, fence } = this.open;
-    const last = lines.findLastIndex((line) => line.trimEnd().endsWith(fence) && !line.trimStart().startsWith("*"));
-    if (last < 0) return { tag, lines };
-    return { tag, lines: [...lines.slice(0, last), lines[last]!.replace(/[`~]+\s*$/, "")] };
+    const { open } = this;
+    const closer = open.lines.findLastIndex((line) => isFenceIn(open, line));
+    if (closer >= 0) return { tag: open.tag, lines: open.lines.slice(0, closer) };
+    // The fence may be missing, or share the last line with code.
+    const lines = withoutBlankEnds(open.lines);
+    return {
+      tag: open.tag,
+      lines: lines.map((line, index) => (index < lines.length - 1 ? line : line.replace(/`{3,}\s*$/, ""))),
+    };
   }
 
   private read(line: string): void {
@@ -69,12 +76,8 @@ export class BlockReader {
   }
 
   private readCode(line: string, open: OpenBlock): void {
-    const isFence = (text: string): boolean =>
-      FENCE.test(text) && text.trimStart().startsWith(open.fence) && text.search(/\S/) <= open.indent;
-    const isBare = /^\s*[`~]+\s*$/.test(line);
-    if (isFence(line)) open.depth += isBare ? -1 : 1;
-    // If the code has such fences of its own, only the end of the reply tells which one is the last.
-    if (open.depth >= 0 || this.original.some(isFence)) return void open.lines.push(line);
+    if (isFenceIn(open, line)) open.depth += /\w/.test(line) ? 1 : -1;
+    if (open.depth >= 0 || (open.isAmbiguous ??= this.mayHoldFences(open))) return void open.lines.push(line);
 
     const isQuotation = gistOf(this.prose).length > 0 && isSame(gistOf(open.lines), gistOf(this.original));
     const isCommand = TERMINAL.test(open.tag) && !TERMINAL.test(this.tag);
@@ -82,4 +85,13 @@ export class BlockReader {
     else if (!isCommand) this.block = open;
     this.open = undefined;
   }
+
+  private mayHoldFences(open: OpenBlock): boolean {
+    return /^(md|markdown)$/.test(this.tag) || this.original.some((line) => isFenceIn(open, line));
+  }
+}
+
+/** Whether `line` could close `block`, or open one like it. A deeper fence is part of a comment or a string. */
+function isFenceIn({ fence, indent }: OpenBlock, line: string): boolean {
+  return FENCE.test(line) && line.trimStart().startsWith(fence) && line.search(/\S/) <= indent;
 }

@@ -16,7 +16,7 @@ export function withTests(code: string[], target: Source): string[] {
   // In Rust, what a test imports stays with it.
   const { imports, rest } = target.name.endsWith(".rs")
     ? { imports: [], rest: dedented(code) }
-    : splitImports(dedented(code));
+    : splitImports(dedented(code), target);
   const suite = NEEDS_NO_SUITE.test(target.name) ? undefined : suiteIn(file);
   const own = suite && suiteIn(rest);
   const end = suite?.last ?? withoutTrailingBlanks(file).length;
