@@ -150,8 +150,8 @@ describe("a reply", () => {
 
   test("leaves a string at the margin where it is", async () => {
     const file = subject('class A:\n    «def f(self):\n        a = """\ntext\n"""\n        return a»\n');
-    const work = working([block('def f(self):\n    a = """\ntext\n"""\n    return a * 2')]);
-    expect(await rewrite(work, file, "Double it.")).toEqual({ text: file.text.replace("return a", "return a * 2") });
+    const work = working([block('def f(self) -> str:\n    a = """\ntext\n"""\n    return a')]);
+    expect(await rewrite(work, file, "Add types.")).toEqual({ text: file.text.replace("):", ") -> str:") });
   });
 
   test("that is the draft changes no character of any text", async () => {

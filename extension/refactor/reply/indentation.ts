@@ -36,7 +36,7 @@ function restyled(lines: string[], wanted: string | undefined): string[] {
  */
 function withFirstLineAligned(lines: string[], original: string[]): string[] {
   const lead = leadOf(original[0] ?? "");
-  if (lead === "" || lines[0] !== original[0]!.trimStart()) return lines;
+  if (lead === "" || !lines[0]?.startsWith(original[0]!.trimStart().split("(")[0]!)) return lines;
   const known = new Set(original);
   const deep = lines.slice(1).filter((line) => !isBlank(line) && line !== line.trimStart());
   const isAllMoved = deep.some((line) => known.has(lead + line) && !known.has(line));
