@@ -7,11 +7,10 @@ import type { PanelStatus, ToPanel, TurnView } from "./panel-messages.ts";
 import { isAnswered } from "./prompt/messages.ts";
 import { viewOf } from "./turn-view.ts";
 
-export interface ChatOptions extends Pick<
-  ExchangeOptions,
-  "model" | "workspace" | "mentions" | "system" | "maxTokens"
-> {
+export interface ChatOptions extends Pick<ExchangeOptions, "model" | "workspace" | "system" | "maxTokens"> {
   history: History;
+  /** These two are called as each question is asked. */
+  mentions(): ExchangeOptions["mentions"];
   guardrails(): Guardrails;
   /** Gets the messages of the types "conversation", "turn" and "part". */
   post(message: ToPanel): void;
@@ -92,6 +91,7 @@ export class Chat {
     const exchange: Exchange = new Exchange(this.conversation, question, {
       ...this.options,
       ...this.options.guardrails(),
+      mentions: this.options.mentions(),
       replaces,
       onChange: () => {
         if (exchange.turn.answer) this.running = undefined;

@@ -84,7 +84,9 @@ export class Exchange {
     const { signal } = this.stopping;
     const outcome = await this.answer(signal).catch((error: Error): Pick<Answer, "state"> => {
       if (signal.aborted) return { state: "stopped" };
-      this.notices.add((this.error = error).message);
+      // A change of settings or keys closes a server's requests.
+      this.error = error.name === "AbortError" ? new Error("The model was changed meanwhile. Ask again.") : error;
+      this.notices.add(this.error.message);
       return { state: "failed" };
     });
     await this.savePiece();
@@ -131,10 +133,8 @@ export class Exchange {
   }
 
   private async write(model: ChatModel, request: ChatRequest, signal: AbortSignal): Promise<Reply> {
-    const {
-      maxTokens = request.maxTokens,
-      sampling = samplingFor(model.name, !!this.retried && isAnswered(this.retried)),
-    } = this.options;
+    const isTurnedDown = this.retried !== undefined && isAnswered(this.retried);
+    const { maxTokens = request.maxTokens, sampling = samplingFor(model.name, isTurnedDown) } = this.options;
     const saving = setInterval(() => void this.savePiece(), SAVE_EVERY_MS);
     const reply = model.provider.chat(
       { ...request, maxTokens, sampling },

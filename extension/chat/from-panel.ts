@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { FromPanel } from "./panel-messages.ts";
+import { LONGEST_QUESTION } from "./prompt/fit.ts";
 
-/** As many as the engine takes in a prompt. */
-const text = z.string().max(4e6);
+const text = z.string().max(LONGEST_QUESTION);
 const line = z.string().max(10_000);
 const index = z.int().nonnegative();
 

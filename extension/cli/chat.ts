@@ -5,6 +5,7 @@ import type { ChatModel } from "../chat/chat-model.ts";
 import type { ExchangeOptions } from "../chat/exchange.ts";
 import { Conversation } from "../chat/history/conversation.ts";
 import { History } from "../chat/history/history.ts";
+import { LONGEST_QUESTION } from "../chat/prompt/fit.ts";
 import { galerneHome } from "../providers/engine-address.ts";
 import { shortName } from "../providers/progress.ts";
 import { askAloud } from "./chat-output.ts";
@@ -33,6 +34,9 @@ export async function chatCommand(session: Session, message: string | undefined,
   const isPiped = message === "-" || (message === undefined && !process.stdin.isTTY);
   const question = isPiped ? await readText() : message;
   if (question?.trim() === "") throw new Error("The message is empty. Give the model something to answer.");
+  if (question && question.length > LONGEST_QUESTION) {
+    throw new Error(`The message has more than ${LONGEST_QUESTION / 1e6} million characters. Give a part of it.`);
+  }
 
   const history = await historyOf(session);
   const begin = (): Promise<Conversation> => (options.save ? history.begin() : Promise.resolve(new Conversation("")));

@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { describe, expect, inject, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { History } from "../../extension/chat/history/history.ts";
 import { toMarkdown } from "../../extension/chat/history/markdown.ts";
 import { bundle } from "../../scripts/esbuild.ts";
@@ -21,11 +22,12 @@ async function windowThatAsked(...asked) {
 }
 
 describe("real processes", () => {
-  const script = join(inject("runFolder"), "writer.mjs");
-  const bundled = bundle("test/chat/writer.ts", script);
+  const folder = mkdtempSync(join(tmpdir(), "galerne-"));
+  const script = join(folder, "writer.mjs");
+  beforeAll(() => bundle("test/chat/writer.ts", script));
+  afterAll(() => rmSync(folder, { recursive: true }));
 
   async function writer({ home, root, chat }, name, turns, bytes) {
-    await bundled;
     const child = spawn(process.execPath, [script, home, root, chat.conversation.id, name, turns, bytes]);
     let output = "";
     child.stdout.on("data", (data) => (output += data));

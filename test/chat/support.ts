@@ -40,7 +40,7 @@ export async function windowWith({ files, root = folderWith(files), home = folde
   window.guardrails = { isSafe: false, isModerated: false, ...options.guardrails };
   window.chat = new Chat(await (id ? history.open(id) : history.begin()), {
     ...{ history, workspace, system: "Be brief.", maxTokens: options.maxTokens },
-    mentions: new WorkspaceMentions({ workspace }),
+    mentions: () => new WorkspaceMentions({ workspace }),
     model: async () => window.model,
     guardrails: () => window.guardrails,
     post: (message) => window.posted.push(structuredClone(message)),

@@ -1,35 +1,141 @@
-import { expect } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { CATALOGUE } from "../../engine/store/catalogue.ts";
+import { mockHub } from "../support/mock-hub.ts";
 import { STARTER_GGUF } from "../support/models.ts";
-import { testInOneWindow } from "./installed-editor.ts";
+import { engineIn } from "../support/sandbox.ts";
+import { openEditor } from "./installed-editor.ts";
 
-const test = testInOneWindow({
-  files: { "sum.py": "", "harbour.txt": "The boat is called Marigold.\n" },
-  settings: { "galerne.model": STARTER_GGUF, "galerne.device": "cpu", "galerne.enabled": false },
-});
 const SLOW = { timeout: 120_000 };
+
+test("a new user gets a model, asks, stops, reloads and applies code", { timeout: 600_000 }, async () => {
+  const starter = readFileSync(STARTER_GGUF);
+  const hub = await mockHub(
+    Object.fromEntries(CATALOGUE.map(({ repository, file }) => [repository, { [file]: starter }])),
+  );
+  const editor = await openEditor({
+    files: { "sum.py": "", "harbour.txt": "The boat is called Marigold.\n" },
+    settings: { "galerne.device": "cpu", "galerne.enabled": false },
+    env: { HF_ENDPOINT: hub.endpoint },
+  });
+  await setUp(editor);
+  expect(hub.downloads()).toHaveLength(1);
+  await askWithMention(editor);
+  await stopAnswer(editor);
+  await findHistory(editor);
+  await applyAlteredCode(editor);
+});
 
 function panelOf(editor) {
   const page = editor.webview();
-  const box = page
-    .getByRole("textbox", { name: "Ask Galerne" })
-    .or(page.getByRole("combobox", { name: "Ask Galerne" }));
-  const answer = (number, state = "") =>
-    page.locator(`[aria-label="Answer ${number}"]${state && `[data-state=${state}]`}`);
-  const ask = async (question) => {
-    await box.fill(question);
-    await box.press("Enter");
+  const box = page.getByLabel("Ask Galerne");
+  const button = (name) => page.getByRole("button", { name });
+  const answer = (number, more = "") => page.locator(`[aria-label="Answer ${number}"]${more}`);
+  return {
+    ...{ page, box, button, answer },
+    async ask(question) {
+      await box.fill(question);
+      await box.press("Enter");
+    },
+    /** The starter may go on for thousands of tokens. */
+    async endAnswer(number) {
+      await box.press("Escape");
+      await answer(number, "[aria-busy=false]").waitFor(SLOW);
+    },
   };
-  return { page, box, answer, ask };
 }
 
-test("a question with a mention is answered, and shows what was sent", async ({ editor }) => {
-  await editor.status("CPU").or(editor.status("Galerne")).waitFor();
-  await editor.command("Open Chat");
-  const { page, answer, ask } = panelOf(editor);
+const editorWith = (editor, hasText) => editor.page.locator(".editor-instance .view-lines", { hasText }).first();
+
+async function setUp(editor) {
+  await editor.toast("needs a model").waitFor();
+  await editor.command("Clear All Notifications", "Notifications");
+  await editor.page.locator(".editor-instance .view-lines").click();
+  await editor.page.keyboard.press("ControlOrMeta+k");
+  await editor.page.keyboard.press("a");
+  const { page, button } = panelOf(editor);
+  await button(/^Download /).click();
+  await page.getByRole("heading", { name: "Ask about your code" }).waitFor(SLOW);
+}
+
+async function askWithMention(editor) {
+  const { button, answer, ask, endAnswer } = panelOf(editor);
   await ask("@harbour.txt What is the boat called?");
-  await answer(1, "done").waitFor(SLOW);
-  expect(await answer(1).innerText()).toContain("Marigold");
-  await page.getByRole("button", { name: /^harbour.txt, \d+ tokens/ }).click();
-  await editor.page.locator(".editor-instance .view-lines", { hasText: /File.harbour.txt/ }).waitFor();
-  await editor.screenshot("chat-answered");
-});
+  await answer(1).filter({ hasText: "Marigold" }).waitFor(SLOW);
+  await endAnswer(1);
+  await button(/^harbour.txt, \d+ tokens/).click();
+  await editorWith(editor, /File.harbour.txt.*Marigold/).waitFor();
+  await editor.command("Close Editor", "View");
+}
+
+async function stopAnswer(editor) {
+  const { page, button, answer, ask } = panelOf(editor);
+  await editor.command("New Chat");
+  await answer(1).waitFor({ state: "detached" });
+  const { pid } = await engineIn(editor.home).identify();
+  await ask("Write a very long story about a lighthouse keeper, in twenty chapters.");
+  const writing = answer(1, "[data-state=writing]");
+  await writing.filter({ hasText: /\w\s\w/ }).waitFor(SLOW);
+  // The answer must not end by itself meanwhile.
+  process.kill(pid, "SIGSTOP");
+  try {
+    const [start] = /\w+/.exec(await writing.innerText());
+    await page.locator("body").evaluate((body) => (body.dataset.old = "true"));
+    await editor.command("Reload Webviews", "Developer");
+    await page.locator("body:not([data-old]) [data-state=writing]").filter({ hasText: start }).waitFor();
+    await button("Stop").click();
+    await answer(1, "[data-state=stopped]").filter({ hasText: start }).waitFor();
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+}
+
+async function findHistory(editor) {
+  await Promise.all([editor.page.waitForEvent("load"), editor.command("Reload Window", "Developer")]);
+  await editor.status("Galerne").waitFor();
+  await editor.command("Open Chat");
+  const { page, answer } = panelOf(editor);
+  await answer(1, "[data-state=stopped]").waitFor();
+  await editor.command("Show Chat History");
+  const entries = page.getByRole("list", { name: "Conversations" }).getByRole("listitem");
+  await entries.nth(1).waitFor();
+  await page.getByLabel("Search conversations").fill("marigold");
+  await entries.nth(1).waitFor({ state: "detached" });
+  await editor.screenshot("chat-history");
+  await entries.getByText("What is the boat called?").first().click();
+  await answer(1).filter({ hasText: "Marigold" }).waitFor();
+  expect((await editor.galerne(["history"])).stdout).toMatch(/lighthouse.*\n.*boat/);
+}
+
+/** Case 31. */
+async function applyAlteredCode(editor) {
+  const { page, box, button, answer, ask, endAnswer } = panelOf(editor);
+  await editor.command("New Chat");
+  await answer(1).waitFor({ state: "detached" });
+  await ask("Write a Python function that adds two numbers.");
+  const apply = page.getByRole("button", { name: "Apply as a diff", disabled: false }).first();
+  await apply.waitFor({ state: "attached", ...SLOW });
+  await endAnswer(1);
+  await page.locator(".code-block").first().hover();
+  await apply.click();
+
+  await editor.page.locator(".monaco-diff-editor .modified .view-lines", { hasText: "return" }).first().click();
+  await editor.page.keyboard.press("ControlOrMeta+End");
+  await editor.page.keyboard.insertText("# mine");
+  await editor.screenshot("chat-apply");
+  await editor.page.keyboard.press("ControlOrMeta+Enter");
+  await editor.page.locator(".monaco-diff-editor").waitFor({ state: "hidden" });
+  await editorWith(editor, /#.mine/).click();
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await vi.waitFor(() => expect(editor.read("sum.py")).toMatch(/def [^]*return[^]*# mine/), SLOW);
+
+  await editor.page.keyboard.press("ControlOrMeta+Home");
+  await editor.page.keyboard.press("Shift+End");
+  await editor.command("Add Selection to Chat");
+  await vi.waitFor(async () => expect(await box.inputValue()).toBe("@sum.py:1 "), SLOW);
+  await box.press("Enter");
+  await button(/^Your changes to sum.py/).click();
+  await editorWith(editor, /\+#.mine/).waitFor();
+  await endAnswer(2);
+  await editor.screenshot("chat-note");
+}

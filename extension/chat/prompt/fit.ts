@@ -4,6 +4,8 @@ import { messagesOf } from "./messages.ts";
 
 /** The control tokens and role names around a message, on the high side. */
 export const MESSAGE_OVERHEAD = 6;
+/** In characters, and as much as the engine takes in a prompt. */
+export const LONGEST_QUESTION = 4e6;
 const MOST_RESERVE = 4096;
 /** What attachments are sized for where a server does not tell its context. */
 const ASSUMED_CONTEXT = 32_768;

@@ -6,8 +6,9 @@ import { rootHolding } from "../../workspace/paths.ts";
 import { inert } from "../models/notices.ts";
 import { MentionSources } from "./mention-sources.ts";
 import { panelPage } from "./page.ts";
-import type { Panel, PanelServices } from "./panel.ts";
+import type { Panel } from "./panel.ts";
 import type { Activity } from "./panel-status.ts";
+import type { ChatServices } from "./services.ts";
 
 const VIEW = "galerne.chat";
 
@@ -23,7 +24,7 @@ export class ChatView implements vscode.WebviewViewProvider, vscode.Disposable {
 
   constructor(
     private readonly extension: vscode.ExtensionContext,
-    private readonly services: PanelServices,
+    private readonly services: ChatServices,
   ) {
     const commands: Record<string, (...args: unknown[]) => Promise<unknown>> = {
       openChat: () => this.reveal("chat"),

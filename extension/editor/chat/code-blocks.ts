@@ -8,7 +8,7 @@ import { applyBlock, type CodeBlock } from "../../refactor/apply.ts";
 import { isCompletable } from "../documents.ts";
 import { cancellably, inform } from "../models/notices.ts";
 import type { EditorWorkspace } from "../workspace/editor-workspace.ts";
-import type { PanelServices } from "./panel.ts";
+import type { ChatServices } from "./services.ts";
 
 /** At the cursor, or in place of the selection. */
 export async function insertCode(code: string): Promise<void> {
@@ -25,7 +25,7 @@ export async function applyCode(
   block: CodeBlock,
   turn: Turn,
   conversation: Conversation,
-  { workspace, review, models, mirror }: PanelServices,
+  { workspace, review, models, mirror }: ChatServices,
 ): Promise<void> {
   const files = new FileNames(workspace, conversation.turns);
   const { path, ...target } = await targetOf(block, files, workspace, shownIn(workspace));
