@@ -100,7 +100,7 @@ export class WorkspaceContext implements Context {
   }
 
   async pack(query: PackQuery): Promise<Pack | undefined> {
-    // The worker would wait too, but a long silence would be taken for a hang.
+    // The worker waits too, but it may be replaced meanwhile.
     await this.indexed();
     return this.worker?.ask<Pack>({ method: "pack", args: [query] });
   }

@@ -1,12 +1,12 @@
 import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findReferences, mentionOf } from "../../extension/chat/mentions/syntax.ts";
 import { WorkspaceMentions } from "../../extension/chat/mentions/workspace-mentions.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
-import { folderWith } from "../support/sandbox.ts";
+import { folderWith, writeFiles } from "../support/sandbox.ts";
 import { CANARY, numbered, project, tokensIn } from "./support.ts";
 
 const CLIENT = `import time
@@ -244,4 +244,13 @@ test("suggestions are fuzzy, and put recent files first", async () => {
     expect([await first("ind"), (await mentions.suggest(""))[4].insert]).toEqual([`@${name}`, `@${name}`]);
   }
   expect((await one(await first("loginreq"))).text).toContain("return view");
+});
+
+test("suggestions follow the disk", async () => {
+  const { mentions, context, root, at } = await project({ "a/b/x.txt": "", "c/x.txt": "", "d/x.txt": "" });
+  for (const name of ["a", "c/x.txt"]) rmSync(at(name), { recursive: true });
+  writeFiles(root, { "e/x.txt": "" });
+  await context.changed(["a", "c/x.txt", "e"].map(at));
+  const inserts = (await mentions.suggest("/")).map(({ insert }) => insert);
+  expect(inserts.sort()).toEqual(["@d/", "@d/x.txt", "@e/", "@e/x.txt"]);
 });

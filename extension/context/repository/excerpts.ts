@@ -14,7 +14,7 @@ const FILE = 0.4;
 /** What a match in a definition's name, and in its type's, counts beside one in its text. */
 const [TITLE, OWNER] = [1, 0.3];
 /** The part of the best score that a chunk needs to be worth reading. It rises with each character that is sent. */
-const BAR = { start: 0.2, rise: 0.15 / 100_000 };
+const BAR = { start: 0.15, rise: 0.3 / 100_000 };
 
 /** A file that has been read, with how well it answers the question as a whole, from 0 to 1. */
 export interface Reading {
@@ -42,7 +42,7 @@ export function chooseExcerpts(readings: Reading[], question: Question, characte
     if (!fills && chunk.score <= (BAR.start + BAR.rise * used) * ranked[0]!.score) break;
     const others = chosen.get(chunk.reading) ?? [];
     const adjoins = others.some((other) => isJoined(other, chunk) || isJoined(chunk, other));
-    const cost = chunk.characters + (adjoins ? 0 : HEADING + chunk.reading.file.name.length);
+    const cost = chunk.characters + (adjoins ? 0 : lengthOf("", chunk.reading.file.name));
     if (used + cost > characters) continue;
     used += cost;
     others.push(chunk);
@@ -51,8 +51,9 @@ export function chooseExcerpts(readings: Reading[], question: Question, characte
   return [...chosen.values()].reverse().flatMap(join);
 }
 
-export function lengthOf(excerpt: Excerpt, name: string): number {
-  return excerpt.text.length + HEADING + name.length;
+/** Of an excerpt from the file `name`, as it will stand in a prompt. */
+export function lengthOf(text: string, name: string): number {
+  return text.length + HEADING + name.length;
 }
 
 function scoreChunks(reading: Reading, question: Question): Scored[] {

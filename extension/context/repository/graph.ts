@@ -8,8 +8,8 @@ const LEAK = 2;
 
 interface Name {
   number: number;
-  /** How sure it is that a file with this word means one of `definers`. */
-  weight: number;
+  /** How sure it is that a file with this word means a definition, and is not spelling it by chance. */
+  distinctness: number;
   definers: number[];
 }
 
@@ -20,36 +20,48 @@ export interface Ranks {
   through(file: Surveyed, name: string): number;
 }
 
-/** Which files use the names that other files of their language define. */
+/** A name that many files define leads to none of them surely. */
+const weightOf = ({ distinctness, definers }: Name): number => distinctness / definers.length;
+
+/** Which files use the names that other files of their language define. All are `define`d, and then all `link`ed. */
 export class Graph {
   private readonly byFamily = new Map<string, Map<number, Name>>();
   private readonly names: Name[] = [];
-  private readonly uses: { names: Int32Array; weight: number }[];
+  private readonly uses: { names: Int32Array; weight: number }[] = [];
 
-  constructor(files: Surveyed[]) {
-    for (const file of files) if (file.role === "source") this.define(file);
-    for (const name of this.names) name.weight /= name.definers.length;
-    const own = files.map(() => new Set<Name>());
-    for (const name of this.names) for (const definer of name.definers) own[definer]!.add(name);
-    this.uses = files.map(({ number, family, terms }) => {
-      const known = this.byFamily.get(family);
-      const used: number[] = [];
-      let weight = LEAK;
-      for (const packed of known ? terms : []) {
-        const name = known!.get(termIn(packed));
-        if (!name || own[number]!.has(name)) continue;
-        used.push(name.number);
-        weight += name.weight;
+  define({ number, family, role, names }: Surveyed): void {
+    if (names === "" || role !== "source") return;
+    const known = this.byFamily.get(family) ?? new Map<number, Name>();
+    this.byFamily.set(family, known);
+    for (const text of names.split("\n")) {
+      const term = exactTerm(text);
+      if (!known.has(term)) {
+        known.set(term, { number: this.names.length, distinctness: distinctnessOf(text), definers: [] });
+        this.names.push(known.get(term)!);
       }
-      return { names: Int32Array.from(used), weight };
-    });
+      known.get(term)!.definers.push(number);
+    }
+  }
+
+  link({ number, family, role, names, terms }: Surveyed): void {
+    const known = this.byFamily.get(family);
+    const own = new Set(role === "source" ? names.split("\n").map(exactTerm) : []);
+    const used: number[] = [];
+    let weight = LEAK;
+    for (const packed of known ? terms : []) {
+      const name = known!.get(termIn(packed));
+      if (!name || own.has(termIn(packed))) continue;
+      used.push(name.number);
+      weight += weightOf(name);
+    }
+    this.uses[number] = { names: Int32Array.from(used), weight };
   }
 
   /** PageRank, in which a walk starts anew at each file as often as `starts` says. */
   rank(starts: Float64Array): Ranks {
     let files = starts;
     const flows = new Float64Array(this.names.length);
-    const shareOf = ({ number, weight, definers }: Name): number => (flows[number]! * weight) / definers.length;
+    const shareOf = (name: Name): number => (flows[name.number]! * weightOf(name)) / name.definers.length;
     for (let round = 0; round < ROUNDS; round++) {
       flows.fill(0);
       for (const [file, { names, weight }] of this.uses.entries()) {
@@ -65,23 +77,9 @@ export class Graph {
     };
     return { files, through };
   }
-
-  private define({ number, family, names }: Surveyed): void {
-    if (names === "") return;
-    const known = this.byFamily.get(family) ?? new Map<number, Name>();
-    this.byFamily.set(family, known);
-    for (const text of names.split("\n")) {
-      const term = exactTerm(text);
-      if (!known.has(term)) {
-        known.set(term, { number: this.names.length, weight: distinctness(text), definers: [] });
-        this.names.push(known.get(term)!);
-      }
-      known.get(term)!.definers.push(number);
-    }
-  }
 }
 
 /** References are found by spelling alone, and `size` is spelled by chance far more often than `parseHeader`. */
-function distinctness(name: string): number {
+function distinctnessOf(name: string): number {
   return partsOf(name).length > 1 ? 1 : /^\p{Lu}../u.test(name) ? 0.5 : 0.05;
 }

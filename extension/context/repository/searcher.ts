@@ -70,16 +70,19 @@ export class Searcher implements Repository {
   /** Reading a file can show that it has changed unannounced. The pack is then made again, once that is indexed. */
   async pack(query: PackQuery): Promise<Pack | undefined> {
     await this.waitFor(() => this.indexer.idle);
-    const first = await this.inTurn(() => this.packNow(query));
+    const first = await this.packNow(query);
     await this.waitFor(() => this.indexer.idle);
-    return !first || this.survey?.isCurrent() ? first : this.inTurn(() => this.packNow(query));
+    return !first || this.survey?.isCurrent() ? first : this.packNow(query);
   }
 
-  private async packNow(query: PackQuery): Promise<Pack> {
-    await this.parseTabs();
-    this.library.roots.forgetVerdicts();
-    if (!this.survey?.isCurrent()) this.survey = new Survey(this.library);
-    return pack(this.survey, query);
+  private async packNow(query: PackQuery): Promise<Pack | undefined> {
+    const survey = this.survey?.isCurrent() ? this.survey : (this.survey = new Survey(this.library));
+    await survey.ready;
+    return this.inTurn(async () => {
+      await this.parseTabs();
+      this.library.roots.forgetVerdicts();
+      return pack(survey, query);
+    });
   }
 
   private async names(): Promise<Names> {

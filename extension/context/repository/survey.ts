@@ -1,9 +1,14 @@
+import { setImmediate } from "node:timers/promises";
 import type { Library } from "../files/library.ts";
+import type { Roots } from "../files/roots.ts";
 import type { SourceFile } from "../files/source-file.ts";
 import { profileOf, type Profile } from "../index/profile.ts";
+import type { IndexedFile } from "../index/symbol-index.ts";
 import { packTerms, type PackedTerms } from "../text/terms.ts";
 import { Graph } from "./graph.ts";
 import { nameBelow, roleOf, type Role } from "./standing.ts";
+
+const FILES_PER_TURN = 100;
 
 export interface Surveyed extends Profile {
   /** Its place among the survey's files. */
@@ -19,22 +24,15 @@ export interface Surveyed extends Profile {
 
 /** One state of the index, in an order that does not depend on how that state came about. */
 export class Survey {
-  readonly graph: Graph;
-  private readonly saved: Surveyed[];
-  private readonly made: { version: number; roots: unknown };
+  readonly graph = new Graph();
+  /** A large repository takes seconds, and other calls are answered meanwhile. */
+  readonly ready: Promise<void>;
+  private readonly saved: Surveyed[] = [];
+  private readonly made: { version: number; roots: Roots };
 
   constructor(private readonly library: Library) {
-    const { index, roots } = library;
-    this.made = { version: index.version, roots };
-    this.saved = index
-      .all()
-      .sort((a, b) => (a.path < b.path ? -1 : 1))
-      .map(({ path, family, profile }, number) => {
-        const name = nameBelow(roots, path);
-        const titles = { path: packTerms(name), names: packTerms(profile.names) };
-        return { ...profile, number, path, name, family, role: roleOf(name), titles };
-      });
-    this.graph = new Graph(this.saved);
+    this.made = { version: library.index.version, roots: library.roots };
+    this.ready = this.build(library.index.all().sort((a, b) => (a.path < b.path ? -1 : 1)));
   }
 
   isCurrent(): boolean {
@@ -59,5 +57,19 @@ export class Survey {
   async read(file: Surveyed): Promise<SourceFile | undefined> {
     const source = (await this.admits(file)) ? this.library.get(file.path) : undefined;
     return source && (await this.library.roots.admits(source.path)) ? source : undefined;
+  }
+
+  private async build(files: IndexedFile[]): Promise<void> {
+    for (const [number, { path, family, profile }] of files.entries()) {
+      const name = nameBelow(this.made.roots, path);
+      const titles = { path: packTerms(name), names: packTerms(profile.names) };
+      this.saved.push({ ...profile, number, path, name, family, role: roleOf(name), titles });
+      this.graph.define(this.saved[number]!);
+      if (number % FILES_PER_TURN === 0) await setImmediate();
+    }
+    for (const file of this.saved) {
+      this.graph.link(file);
+      if (file.number % FILES_PER_TURN === 0) await setImmediate();
+    }
   }
 }

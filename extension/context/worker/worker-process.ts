@@ -1,11 +1,13 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 import type { Listener } from "../listener.ts";
-import { LEXICAL, type Call, type Report } from "./protocol.ts";
+import { LEXICAL, type Call, type Method, type Report } from "./protocol.ts";
 
 const NODE = process.platform === "win32" ? "node.exe" : "node";
 /** A worker that owes an answer and says nothing for this long is taken to hang. */
 const SILENCE_MS = 20_000;
+/** These wait for the index, which may rightly be silent for longer. */
+const UNHURRIED: Method[] = ["setRoots", "pack"];
 
 /**
  * One life of the worker. It is a process on the stock Node, not a thread of the host: grammars need V8 flags that
@@ -53,7 +55,7 @@ export class WorkerProcess {
     const id = ++this.lastId;
     const answer = new Promise((resolve) => this.waiting.set(id, resolve));
     this.tell({ ...call, id });
-    const watchdog = call.method === "setRoots" ? undefined : this.watch();
+    const watchdog = UNHURRIED.includes(call.method) ? undefined : this.watch();
     const result = await answer;
     clearInterval(watchdog);
     this.waiting.delete(id);
