@@ -55,6 +55,7 @@ describe("what is a mention", () => {
       '@./diff @"diff"': ["diff"],
       "@Client\nWhat is it for?": ["Client (src/client.py:3-7)"],
       "Why @Client.send()?": ["Client.send (src/client.py:4-7)"],
+      "@login_required() is slow": ["login_required (src/client.py:12-13)"],
       "@client.py#send": ["send (2 definitions)"],
     };
     for (const [question, labels] of Object.entries(cases)) {
@@ -71,6 +72,7 @@ describe("what is a mention", () => {
     "What do @property and @app.route do?",
     "@login_required\ndef view(): pass",
     "@login_required\n@other\ndef view(): pass",
+    "@login_required(\n  1)\ndef view(): pass",
     "/**\n * @send the thing\n */",
     "def initialize\n  @repo = Repo.new\n  @diff ||= 1\nend",
     "@@ -1,2 +1,2 @@ send",
@@ -104,7 +106,7 @@ describe("what is a mention", () => {
 
   test("any name is read back as it was written", async () => {
     const unit = fc.constantFrom(..."ab.1 /#:@\"\\()[]',;!?*`é文😀", "diff", ".ts");
-    const names = fc.string({ unit, minLength: 1 }).filter((name) => !/^(diff|\/+)$/.test(name));
+    const names = fc.string({ unit, minLength: 1 }).filter((name) => name !== "diff");
     const readsBack = (name) => void expect(findReferences(`See ${mentionOf(name)} now`)[0].name).toBe(name);
     await fc.assert(fc.property(names, readsBack), { seed: 1, numRuns: 3000 });
   });

@@ -26,7 +26,7 @@ const INLINE_CODE = /(?<![`\\])(`{1,2})[^`\n]+\1/g;
 /** An address has a letter before its @, and an import a quote. Chinese and Japanese put no space there. */
 const START = /(?<=^|[\s([{,;*“\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー，。、：（])@(?=[^\s@])/gu;
 const QUOTED = /^"((?:[^"\\\n]|\\.)+)"/;
-const BARE = /^(?:\\ |[^\s,;"`<>，。、：；？！（）”])+/;
+const BARE = /^(?![\])}{=@:!?*#\\-]|\/+(?:\s|$))(?:\\ |[^\s,;"`<>，。、：；？！（）”])+/;
 const WITH_SPACES = /^(?:[^\s@"]+ ){1,5}?[^\s@".]+(?:\.\w+)+(?::\d+(?:-\d+)?)?/;
 const SUFFIX = /(?:(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?|#([\p{L}_$#][\p{L}\p{N}_$#.]*))/u;
 const [SUFFIX_FIRST, SUFFIX_LAST] = [new RegExp(`^${SUFFIX.source}`, "u"), new RegExp(`${SUFFIX.source}$`, "u")];
@@ -36,7 +36,7 @@ const REACH = 500;
 const DECLARATION = "def|class|async|public|private|protected|static|final|export|fun|func|void|var|val|let|override";
 /** What follows a decorator or an annotation that starts its line. */
 const DECORATED = new RegExp(
-  `^(?:\\(.|\\s*\\n\\s*@[\\w.]+[(\\n]|\\s+(?:${DECLARATION}) |\\s*\\n.*[{;][ \\t]*(?:\\n|$))`,
+  `^(?:\\((?!\\) )|\\s*\\n\\s*@[\\w.]+[(\\n]|\\s+(?:${DECLARATION}) |\\s*\\n.*[{;][ \\t]*(?:\\n|$))`,
 );
 const OTHER_FILES = /^\.(mdx?|rst|txt|jsonc?|ya?ml|toml|ini|cfg|xml|html|s?css|vue|svelte|sql|csv|lock|ipynb|env|pem)$/;
 
@@ -55,7 +55,7 @@ export function findReferences(question: string): Found[] {
 
 /** The mention that `findReferences` reads as this path. */
 export function mentionOf(name: string, suffix = ""): string {
-  const isBare = !isKeyword(name) && !name.startsWith("@") && bareName(name) === name && !/[#\\]|:\d/.test(name);
+  const isBare = !isKeyword(name) && bareName(name) === name && !/[#\\]|:\d/.test(name);
   return `@${isBare ? name : `"${name.replace(/["`\\]/g, "\\$&")}"`}${suffix}`;
 }
 
@@ -68,10 +68,7 @@ function read(before: string, after: string): Found | undefined {
   }
   const written = bareName(after);
   const reference = referenceOf(written.replaceAll("\\ ", " "));
-  if (
-    /^\/*$/.test(reference.name) ||
-    (!reference.isPlain && isCode(before, reference.name, after.slice(written.length)))
-  )
+  if (reference.name === "" || (!reference.isPlain && isCode(before, reference.name, after.slice(written.length))))
     return;
   const longer = reference.isPlain && extname(reference.name) ? undefined : WITH_SPACES.exec(after)?.[0];
   return { ...reference, ...(longer && { longer: referenceOf(longer) }) };
@@ -81,8 +78,13 @@ function read(before: string, after: string): Found | undefined {
 function bareName(text: string): string {
   let name = (BARE.exec(text)?.[0] ?? "").replace(/(?<=^\w+|\.\w+|:\d+|\d-\d+)[^\p{ASCII}\p{sc=Latin}][^./]*$/u, "");
   name = name.replace(/(?<=^[\w.]+|#[\w.]+)\(.*|['’]s$/, "");
-  while (/[.:!?'’*})\]]$/.test(name) && !/\[[^\]]*\]$|\([^)]*\)$/.test(name)) name = name.slice(0, -1);
-  return name;
+  const isOpen = (opener: string, closer: string): boolean => name.split(opener).length >= name.split(closer).length;
+  for (;;) {
+    name = name.replace(/(?<![.:!?'’*}])[.:!?'’*}]+$/, "");
+    const closer = name.at(-1);
+    if ((closer !== ")" && closer !== "]") || isOpen(closer === ")" ? "(" : "[", closer)) return name;
+    name = name.slice(0, -1);
+  }
 }
 
 function referenceOf(written: string): Reference {
