@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { inject, onTestFinished, test } from "vitest";
 import { packageExtension } from "../../scripts/package.ts";
 import { galerne, writeFiles } from "../support/sandbox.ts";
@@ -15,11 +15,11 @@ const THEMES = {
 };
 
 const runFolder = inject("runFolder");
-const extensions = join(runFolder, "extensions");
+const shared = join(runFolder, "extensions");
 
 /** The first test of a run that needs the .vsix packages and installs it. TEST_UNPACKAGED links the checkout instead. */
 async function install() {
-  if (existsSync(extensions)) return;
+  if (existsSync(shared)) return;
   const folder = mkdtempSync(join(runFolder, "install-"));
   const [staged, vsix] = [join(folder, "extensions"), join(folder, "galerne.vsix")];
   mkdirSync(staged);
@@ -29,18 +29,30 @@ async function install() {
     await packageExtension(vsix);
     installExtension(folder, staged, vsix);
   }
-  renameSync(staged, extensions);
+  renameSync(staged, shared);
 }
 
-/** A file of the installed extension. */
-function installed(path) {
-  const folder = readdirSync(extensions).find((name) => name.startsWith("galerne"));
-  return join(extensions, folder, path);
+/** The folder of extensions for a window in `folder`. One that is to be patched gets a copy. */
+function extensionsFor(folder, patch) {
+  if (!patch) return shared;
+  const copy = join(folder, "extensions/galerne.galerne");
+  for (const name of ["package.json", "media", "dist"]) {
+    cpSync(join(galerneIn(shared), name), join(copy, name), { recursive: true, dereference: true });
+  }
+  patch(copy);
+  return dirname(copy);
+}
+
+function galerneIn(extensions) {
+  return join(
+    extensions,
+    readdirSync(extensions).find((name) => name.startsWith("galerne")),
+  );
 }
 
 /**
  * VS Code with the packaged extension, a new GALERNE_HOME and a workspace of `files`, of which it shows `open`.
- * `theme` is a key of THEMES, and `viewport` is `{ width, height }`.
+ * `theme` is a key of THEMES, and `viewport` is `{ width, height }`. `patch` may change the extension's folder.
  */
 async function startEditor({
   files = {},
@@ -49,9 +61,12 @@ async function startEditor({
   env = {},
   theme = "light",
   viewport,
+  patch,
 }) {
   await install();
   const folder = mkdtempSync(join(runFolder, "editor-"));
+  const extensions = extensionsFor(folder, patch);
+  const installed = (path) => join(galerneIn(extensions), path);
   const workspace = join(folder, "project");
   mkdirSync(workspace);
   writeFiles(workspace, files);
@@ -79,7 +94,8 @@ async function startEditor({
       await page.locator(`.monaco-workbench.${kind[name]}`).waitFor();
     },
     /** Runs the installed command line in the workspace, with the window's environment. */
-    galerne: (args, input) => galerne(args, { input, env, cwd: workspace, script: installed("dist/cli.js") }),
+    galerne: (args, options = {}) =>
+      galerne(args, { ...options, env: { ...env, ...options.env }, cwd: workspace, script: installed("dist/cli.js") }),
     doctor: async () => (await editor.galerne(["doctor", "--json"])).json(),
   };
   await editor.reload();

@@ -7,12 +7,17 @@ export function workbench(page) {
     // A row under the pointer gets a tooltip, which would cover the next list.
     await page.mouse.move(100, 300);
   };
+  const toast = (text) => page.locator(".notification-toast", { hasText: text });
   return {
     row,
     choose,
     dialog: (text) => page.locator(".monaco-dialog-box", { hasText: text }),
     status: (text) => page.locator('[id="galerne.galerne.galerne.status"]', { hasText: text }),
-    toast: (text) => page.locator(".notification-toast", { hasText: text }),
+    toast,
+    async dismiss(text) {
+      await toast(text).hover();
+      await toast(text).getByRole("button", { name: "Clear Notification" }).click();
+    },
     /** The document of Galerne's webview, which VS Code nests in two frames. */
     webview: () =>
       page.frameLocator('iframe.webview.ready[src*="extensionId=galerne.galerne"]').frameLocator("#active-frame"),
