@@ -9,6 +9,7 @@ export async function showMenu({ state }: ActiveModels, switches: Switches): Pro
   const toggle = `$(code) Switch ${switches.isEnabled(document) ? "off" : "on"} for ${document?.languageId}`;
   const picked = await vscode.window.showQuickPick(
     [
+      { label: "$(comment-discussion) Open the chat", command: "openChat" },
       {
         label: switches.isSnoozed ? "$(debug-start) Resume" : "$(debug-pause) Snooze for 30 minutes",
         command: "snooze",

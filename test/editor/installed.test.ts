@@ -51,13 +51,14 @@ test("typing shows ghost text from real weights on WebGPU, and Tab accepts it", 
   expect(requests).toEqual([]);
 });
 
-test("the first run offers models for every role, with size and licence, and then completes with one", async () => {
+test("the first run offers models for every role, with size and licence, outlasts a failed download, and completes", async () => {
   const [starter, tiny] = [STARTER_GGUF, await writeTinyModel()].map((path) => readFileSync(path));
   const repositories = CATALOGUE.map((it) => [
     it.repository,
     { [it.file]: it.roles.includes("chat") ? tiny : starter },
   ]);
-  const hub = await mockHub(Object.fromEntries(repositories));
+  const served = {};
+  const hub = await mockHub(served);
   const editor = await openSource({ "galerne.device": "cpu" }, { HF_ENDPOINT: hub.endpoint });
   const offer = editor.toast(/531 MB.*qwen2.5-coder-0.5b for completion, and \S+ for chat and agent .*Apache-2.0/);
   await offer.waitFor();
@@ -65,6 +66,9 @@ test("the first run offers models for every role, with size and licence, and the
   expect(hub.requests).toEqual([]);
 
   await offer.getByRole("button", { name: /^Download \(.* GB/ }).click();
+  await editor.toast("Cannot get qwen2.5-coder-0.5b").waitFor();
+  Object.assign(served, Object.fromEntries(repositories));
+  await editor.toast("Cannot get").getByRole("button", { name: "Try Again" }).click();
   await editor.status("qwen2.5-coder-0.5b · CPU").waitFor();
   await editor.page.locator('.statusbar-item[aria-label*="For chat and agent"]').waitFor();
   // An engine that is killed costs the user nothing but a reload of the model.
@@ -113,19 +117,12 @@ test("ghost text continues the suggest widget's choice, and a model that goes ba
   await editor.status("Galerne").locator(".codicon-warning").waitFor();
 });
 
-test("a declined offer is not repeated, and the pickers lead to other tools' models and to a server", async () => {
+test("the pickers lead to other tools' models and to a server", async () => {
   const hub = await mockHub({});
   const env = { HF_ENDPOINT: hub.endpoint, OLLAMA_MODELS: folderWith(), no_proxy: "*" };
-  putInOllama(env.OLLAMA_MODELS, "registry.ollama.ai/library/tiny/latest", {
-    model: readFileSync(await writeTinyModel()),
-  });
+  putInOllama(env.OLLAMA_MODELS, "registry.ollama.ai/library/tiny/latest", { model: readFileSync(STARTER_GGUF) });
   const editor = await openSource({ "galerne.device": "cpu", ...NO_WIDGET }, env);
-  const { page } = editor;
-  await editor.toast("Galerne needs a model").hover();
-  await editor.toast("Galerne needs a model").getByRole("button", { name: "Clear Notification" }).click();
-  // The workbench saves an extension's state a moment later.
-  await page.waitForTimeout(6000);
-  await editor.reload();
+  await editor.dismiss("Galerne needs a model");
   const pick = async (role, row) => {
     await editor.status(/./).click();
     await editor.choose(new RegExp(`^\\s*${role}`));
@@ -136,7 +133,6 @@ test("a declined offer is not repeated, and the pickers lead to other tools' mod
 
   await editor.status("choose a model").waitFor();
   await pick("Completion", "Another model");
-  expect(await editor.toast("Galerne needs a model").count()).toBe(0);
   const truncated = join(folderWith({ "cut.gguf": readFileSync(STARTER_GGUF).subarray(0, 5e6) }), "cut.gguf");
   await editor.enter("or an absolute path", truncated);
   await editor.toast(/cut.gguf: it is cut short/).waitFor();

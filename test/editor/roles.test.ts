@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ActiveModels } from "../../extension/editor/models/active-models.ts";
 import { removeModel } from "../../extension/editor/models/choose-model.ts";
 import { connectToServer } from "../../extension/editor/models/connect.ts";
+import { pickModel } from "../../extension/editor/models/model-list.ts";
 import { ServerKeys } from "../../extension/editor/models/server-keys.ts";
 import { statusText } from "../../extension/editor/status-text.ts";
 import { KEY } from "../servers/support/client.ts";
@@ -36,13 +37,14 @@ vi.mock("vscode", () => ({
   },
   ConfigurationTarget: {},
   ProgressLocation: {},
+  QuickPickItemKind: {},
 }));
 
 /** Answers each list with the next of `labels`, and gives the items that were picked. */
 function picking(...labels) {
   const picked = [];
   window.showQuickPick = async (items) => {
-    picked.push(items.find(({ label }) => label === labels[picked.length]));
+    picked.push((await items).find(({ label }) => label === labels[picked.length]));
     return picked.at(-1);
   };
   return picked;
@@ -137,6 +139,35 @@ test.each([
   picking(name);
   await removeModel(models);
   expect(Object.keys(named).filter((setting) => settings.has(setting))).toEqual(kept);
+});
+
+test("a model that only completes is not lent to the chat, nor taken for it", async () => {
+  const base = await writeTinyModel();
+  const { models, ask } = await windowWith({ model: base });
+  expect(Object.keys(models.state.models)).toEqual(["completion"]);
+  await expect(ask("chat")).rejects.toThrow(/no model for chat and refactors/);
+
+  window.showInputBox = async () => base;
+  picking("$(edit) Another model…");
+  await expect(pickModel(models, models.state.survey, ["chat"])).rejects.toThrow(/can only complete code/);
+  expect(settings.has("chatModel")).toBe(false);
+});
+
+test("a chat model whose download failed is fetched again when the user asks again", async () => {
+  const repositories = {};
+  vi.stubEnv("HF_ENDPOINT", (await mockHub(repositories)).endpoint);
+  const toasts = vi.spyOn(window, "showErrorMessage");
+  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
+  const { models, ask, status } = await windowWith({ chatModel: "acme/chat" });
+  await expect(ask("chat")).rejects.toThrow(/Cannot get acme\/chat/);
+  expect(status().icon).toBe("warning");
+
+  repositories["acme/chat"] = { "a-q8_0.gguf": readFileSync(STARTER_GGUF) };
+  expect(await ask("chat")).toMatch(/Paris/);
+  const tooLong = { messages: [{ role: "user", text: "word ".repeat(9000) }], maxTokens: 1 };
+  await expect(models.provider("chat").chat(tooLong, () => {})).rejects.toThrow(/The prompt has/);
+  // Whoever asked shows the error, and the model is as good as before.
+  expect([toasts.mock.calls, models.state.error]).toEqual([[], undefined]);
 });
 
 test("a setting that is not text counts as empty", async () => {

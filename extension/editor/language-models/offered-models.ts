@@ -4,6 +4,7 @@ import type { LocalEngine } from "../../providers/local-engine.ts";
 import { shortName } from "../../providers/progress.ts";
 import { listingOf, localChoice, localModel } from "../../providers/roles.ts";
 import { isServerName } from "../../providers/server-name.ts";
+import { rolesOf } from "../models/model-roles.ts";
 import type { Settings } from "../settings.ts";
 
 /** VS Code wants two limits where a model has one context, so a reply gets this much of it. */
@@ -44,8 +45,7 @@ function candidates(named: Settings["named"], survey: Survey): Set<string> {
 }
 
 async function describe(engine: LocalEngine, choice: ModelChoice, survey: Survey): Promise<OfferedModel | undefined> {
-  const listing = listingOf(choice.model, survey);
-  const roles = listing?.roles ?? (await engine.roles(choice.model));
+  const roles = await rolesOf(choice.model, survey, engine);
   if (!roles.includes("chat")) return undefined;
   const { context, summary } = await engine.plan(choice);
   const maxOutputTokens = Math.min(Math.floor(context * REPLY.share), REPLY.mostTokens);
@@ -53,7 +53,7 @@ async function describe(engine: LocalEngine, choice: ModelChoice, survey: Survey
     choice,
     id: choice.model,
     name: shortName(choice.model),
-    family: shortName(listing?.name ?? choice.model),
+    family: shortName(listingOf(choice.model, survey)?.name ?? choice.model),
     version: "1",
     detail: `Galerne · ${survey.device.toUpperCase()}`,
     tooltip: `Runs on this machine: ${summary}.`,

@@ -3,14 +3,18 @@ import { ROLES, type Role, type Survey } from "../../../engine/service/protocol.
 import type { LocalEngine } from "../../providers/local-engine.ts";
 import type { ChatProvider, Provider } from "../../providers/provider.ts";
 import { localChoice } from "../../providers/roles.ts";
+import { isKeyRefused } from "../../providers/server-access.ts";
 import { isServerName, parseServerName } from "../../providers/server-name.ts";
 import { readSettings, type Settings } from "../settings.ts";
 import { LocalModel } from "./local-model.ts";
+import { rolesOf } from "./model-roles.ts";
 import { announce } from "./notices.ts";
 import type { ServerKeys } from "./server-keys.ts";
 import { ServerModel } from "./server-model.ts";
 
 export type RoleModel = LocalModel | ServerModel;
+
+const USES: Record<Role, string> = { completion: "completion", chat: "chat and refactors", agent: "the agent" };
 
 export interface ModelState {
   /** Missing while no role has needed the engine, and if that cannot start. */
@@ -49,7 +53,7 @@ export class ActiveModels implements vscode.Disposable {
       const models: ModelState["models"] = {};
       for (const role of ROLES) {
         try {
-          const model = this.modelFor(role, settings, survey);
+          const model = await this.modelFor(role, settings, survey);
           if (model) models[role] = [...known, ...Object.values(models)].find(({ key }) => key === model.key) ?? model;
         } catch (error) {
           note(error);
@@ -74,7 +78,7 @@ export class ActiveModels implements vscode.Disposable {
     return this.state.models[role];
   }
 
-  /** It follows the settings, gets the model ready on first use, and reports what fails. */
+  /** It follows the settings, and gets the model ready on first use. Only a failed completion is announced here. */
   provider(role: Role): Provider & ChatProvider {
     return {
       generate: (request, onOutput, signal) =>
@@ -89,11 +93,16 @@ export class ActiveModels implements vscode.Disposable {
     for (const model of Object.values(this.state.models)) model.dispose();
   }
 
-  private modelFor(role: Role, { named, device }: Settings, survey: Survey | undefined): RoleModel | undefined {
+  private async modelFor(role: Role, { named, device }: Settings, survey?: Survey): Promise<RoleModel | undefined> {
     const [name, onChange] = [named[role] ?? "", (): void => this.update(this.state)];
     if (isServerName(name)) return new ServerModel(parseServerName(name), this.keys, onChange);
     const choice = survey && localChoice(role, named, survey, device);
-    return choice && new LocalModel(choice, Object.values(named).includes(choice.model), survey, this, onChange);
+    if (!choice) return undefined;
+    // A base model that was got for completion must not pass for a chat model. A file that is bad says so when used.
+    const isLent = role !== "completion" && name === "";
+    const roles = isLent ? await rolesOf(choice.model, survey, this.engine).catch(() => undefined) : undefined;
+    if (roles?.includes(role) === false) return undefined;
+    return new LocalModel(choice, Object.values(named).includes(choice.model), survey, this, onChange);
   }
 
   /** Work that nobody awaits neither raises the warning nor clears it. */
@@ -103,20 +112,25 @@ export class ActiveModels implements vscode.Disposable {
     ask: (provider: Provider & ChatProvider) => Promise<T>,
   ): Promise<T> {
     const model = await this.modelOf(role);
-    if (!model) throw new Error(`There is no model for ${role}. Run "Galerne: Choose Model".`);
+    if (!model) throw new Error(`There is no model for ${USES[role]}. Run "Galerne: Choose Model".`);
+    const isTyping = role === "completion";
+    let provider: (Provider & ChatProvider) | undefined;
     try {
-      const result = await ask(await model.ready());
+      provider = await model.ready(isTyping);
+      const result = await ask(provider);
       if (isAwaited && this.state.error) this.update({ ...this.state, error: undefined });
       return result;
     } catch (error) {
-      if (isAwaited && (error as Error).name !== "AbortError") this.fail(error as Error);
+      // A request that is too long, say, leaves the model as usable as it was.
+      const isModelsFault = isTyping || !provider || isKeyRefused(error as Error);
+      if (isAwaited && isModelsFault && (error as Error).name !== "AbortError") this.fail(error as Error, !isTyping);
       throw error;
     }
   }
 
-  private fail(error: Error): void {
+  private fail(error: Error, isShownByCaller: boolean = false): void {
     // The status item goes on showing it, so once is enough.
-    if (!this.state.error && !this.announced.has(error.message)) void announce(error, this.log);
+    if (!isShownByCaller && !this.state.error && !this.announced.has(error.message)) void announce(error, this.log);
     else if (this.state.error !== error.message) this.log.error(error.message);
     this.announced.add(error.message);
     this.update({ ...this.state, error: error.message });

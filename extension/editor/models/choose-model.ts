@@ -3,17 +3,17 @@ import * as vscode from "vscode";
 import { ROLES, type ModelListing, type Role, type Survey } from "../../../engine/service/protocol.ts";
 import type { LocalEngine } from "../../providers/local-engine.ts";
 import { briefPlan, shortName } from "../../providers/progress.ts";
-import { inWords, setUp } from "../../providers/roles.ts";
+import { inWords, listingOf, setUp } from "../../providers/roles.ts";
 import { readSettings, saveModel } from "../settings.ts";
 import type { ActiveModels, RoleModel } from "./active-models.ts";
 import { connectToServer } from "./connect.ts";
 import { install } from "./local-model.ts";
 import { pickModel, type Action } from "./model-list.ts";
-import { cancellably, inform, joined, withoutIcons } from "./notices.ts";
+import { announce, cancellably, inform, joined, withoutIcons } from "./notices.ts";
 
 const ROLE_LABELS: Record<Role, string> = {
   completion: "$(code) Completion",
-  chat: "$(comment-discussion) Chat",
+  chat: "$(comment-discussion) Chat and refactors",
   agent: "$(tools) Agent",
 };
 
@@ -30,7 +30,7 @@ export async function chooseModel(active: ActiveModels): Promise<void> {
     { label: "or change a role", kind: vscode.QuickPickItemKind.Separator },
     ...ROLES.map((role) => ({
       label: ROLE_LABELS[role],
-      ...describe(models[role], survey),
+      ...describe(role, models[role], survey),
       run: () => pickModel(active, survey, [role]),
     })),
     { label: "$(layers) One model for all three…", run: () => pickModel(active, survey, ROLES) },
@@ -43,11 +43,16 @@ export async function chooseModel(active: ActiveModels): Promise<void> {
 
 /** Each model is put to use as soon as it has arrived. Gives whether all did. */
 export async function installAll(active: ActiveModels, models: ModelListing[]): Promise<boolean> {
-  for (const { name } of models) {
-    if (!(await install(name, active.state.survey!, active.engine))) return false;
-    await active.refresh();
+  try {
+    for (const { name } of models) {
+      if (!(await install(name, active.state.survey!, active.engine))) return false;
+      await active.refresh();
+    }
+    return true;
+  } catch (error) {
+    // The offer that led here comes only once, and a download resumes.
+    return (await announce(error as Error, active.log, { canRetry: true })) && installAll(active, models);
   }
-  return true;
 }
 
 export async function removeModel(active: ActiveModels): Promise<void> {
@@ -97,14 +102,16 @@ function setUpAction(active: ActiveModels, survey: Survey): Action {
   };
 }
 
-function describe(model: RoleModel | undefined, survey: Survey): Pick<Action, "description" | "detail"> {
+function describe(role: Role, model: RoleModel | undefined, survey: Survey): Pick<Action, "description" | "detail"> {
   if (!model) return { description: "no model yet" };
   if (model.kind === "server") {
     const detail = model.leavesTo ? `Code leaves this machine, for ${model.leavesTo}` : "A server on this machine";
     return { description: joined(model.choice.model, model.host), detail };
   }
+  const { standing, roles = ROLES } = listingOf(model.name, survey) ?? {};
+  const isMakeshift = standing === "starter" || !roles.includes(role);
   return {
     description: joined(shortName(model.name), survey.device.toUpperCase(), !model.isNamed && "automatic"),
-    detail: model.plan && briefPlan(model.plan),
+    detail: joined(model.plan && briefPlan(model.plan), isMakeshift && `${survey.recommended[role]} would do better`),
   };
 }

@@ -17,6 +17,7 @@ export class LocalModel {
   plan?: MemoryPlan;
   private installed?: Promise<unknown>;
   private loaded?: Promise<Provider & ChatProvider>;
+  private hasFailed: boolean = false;
   private readonly lifetime = new AbortController();
 
   /** Only a model that the user named, `isNamed`, is ever fetched. */
@@ -43,16 +44,21 @@ export class LocalModel {
     this.onPlanned();
   }
 
-  ready(): Promise<Provider & ChatProvider> {
+  /** After a failure, a user who asks gets another try at once. Typing never starts a second download. */
+  ready(isTyping: boolean = false): Promise<Provider & ChatProvider> {
+    if (this.hasFailed && !isTyping) [this.installed, this.loaded] = [];
     if (this.loaded) return this.loaded;
-    // It is fetched once for each time that the user chooses it.
+    this.hasFailed = false;
     this.installed ??= this.isNamed ? this.fetch() : Promise.resolve();
     this.loaded = this.installed.then(async () => {
       const { context, format } = await this.services.engine.load(this.choice);
       this.services.log.info(`Loaded ${this.name} with ${context} tokens of context and the ${format} prompt format.`);
       return this.services.engine.provider(this.choice);
     });
-    this.loaded.catch(() => setTimeout(() => (this.loaded = undefined), RETRY_MS));
+    this.loaded.catch(() => {
+      this.hasFailed = true;
+      setTimeout(() => this.hasFailed && (this.loaded = undefined), RETRY_MS);
+    });
     return this.loaded;
   }
 

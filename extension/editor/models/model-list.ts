@@ -1,13 +1,14 @@
 import prettyBytes from "pretty-bytes";
 import * as vscode from "vscode";
 import type { ModelListing, Role, Survey } from "../../../engine/service/protocol.ts";
-import { briefPlan } from "../../providers/progress.ts";
+import { briefPlan, shortName } from "../../providers/progress.ts";
 import { inWords, localChoice } from "../../providers/roles.ts";
 import { isServerName } from "../../providers/server-name.ts";
 import { readSettings, saveModel } from "../settings.ts";
 import type { ActiveModels } from "./active-models.ts";
 import { connectToServer } from "./connect.ts";
 import { install } from "./local-model.ts";
+import { rolesOf } from "./model-roles.ts";
 import { joined, withoutIcons } from "./notices.ts";
 
 export type Action = vscode.QuickPickItem & { run?: () => Promise<unknown> };
@@ -18,6 +19,10 @@ const SECTIONS = ["best for this machine", "on this machine", "to download", "ca
 export async function pickModel(active: ActiveModels, survey: Survey, roles: readonly Role[]): Promise<void> {
   const use = async (name: string | undefined): Promise<void> => {
     if (!name || !(await install(name, survey, active.engine))) return;
+    const isToChat = roles.some((role) => role !== "completion");
+    if (isToChat && !(await rolesOf(name, survey, active.engine)).includes("chat")) {
+      throw new Error(`${shortName(name)} can only complete code. For chat, choose an instruct model.`);
+    }
     await saveModel(roles, name);
     await active.refresh();
   };

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { isKeyRefused } from "../../providers/server-access.ts";
 
+const RETRY = "Try Again";
+
 /** Notifications turn [text](command:…) into a link, and a message can quote a model file or a server. */
 export function inert(message: string): string {
   return message.replaceAll("](", "] (");
@@ -19,12 +21,18 @@ export async function inform(message: string): Promise<void> {
   await vscode.window.showInformationMessage(inert(message));
 }
 
-/** Shows an error, with the command that mends it. */
-export async function announce(error: Error, log: vscode.LogOutputChannel): Promise<void> {
+/** Shows an error, with the command that mends it. Gives whether the user wants another try. */
+export async function announce(
+  error: Error,
+  log: vscode.LogOutputChannel,
+  { canRetry = false }: { canRetry?: boolean } = {},
+): Promise<boolean> {
   log.error(error.message);
   const [button, command] = isKeyRefused(error) ? ["Set Key", "setKey"] : ["Choose Model", "chooseModel"];
-  const pressed = await vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`, button);
-  if (pressed) await vscode.commands.executeCommand(`galerne.${command}`);
+  const buttons = canRetry ? [RETRY, button] : [button];
+  const pressed = await vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`, ...buttons);
+  if (pressed === button) await vscode.commands.executeCommand(`galerne.${command}`);
+  return pressed === RETRY;
 }
 
 /** Runs `work` under a notification that can cancel it. Gives undefined if it was cancelled. */
