@@ -46,7 +46,7 @@ export class LocalModel {
 
   /** After a failure, a user who asks gets another try at once. Typing never starts a second download. */
   ready(isTyping: boolean = false): Promise<Provider & ChatProvider> {
-    if (this.hasFailed && !isTyping) [this.installed, this.loaded] = [];
+    if (this.hasFailed && !isTyping) this.installed = this.loaded = undefined;
     if (this.loaded) return this.loaded;
     this.hasFailed = false;
     this.installed ??= this.isNamed ? this.fetch() : Promise.resolve();
