@@ -1,13 +1,13 @@
 import { isBlank, splitLines } from "../context/text/lines.ts";
 import { mergeByModel } from "./apply/by-model.ts";
-import { mergeDefinitions } from "./apply/merge.ts";
-import { locate } from "./apply/locate.ts";
 import { fragmentOf, type Fragment } from "./apply/fragment.ts";
+import { locate } from "./apply/locate.ts";
+import { mergeDefinitions } from "./apply/merge.ts";
 import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
 import { isWholeFile } from "./apply/whole-file.ts";
+import { droppedLines, removedDefinitions } from "./damage.ts";
 import { withImports } from "./imports.ts";
 import { gistOf, isSame, linesIn, withoutBlankEnds } from "./lines.ts";
-import { droppedLines, removedDefinitions } from "./damage.ts";
 import { place } from "./place.ts";
 import { dedented, fenced, quote } from "./quote.ts";
 import { elisionIn } from "./reply/elision.ts";
@@ -55,8 +55,8 @@ async function applyCode(work: Work, lines: string[], file: File, selection?: Li
   }
   const fragment = await fragmentOf(work, lines, file);
   const region = locate(fragment, file, selection);
-  const plain =
-    elision === undefined ? placings(lines, fragment, file, region === selection ? selection : undefined) : [];
+  const meant = region === selection ? selection : undefined;
+  const plain = elision === undefined ? placings(lines, fragment, file, meant) : [];
   let flawed: Rewritten | undefined;
   for (const placing of plain) {
     const result = await checked(work, file, placing);
@@ -76,15 +76,10 @@ function placings(lines: string[], fragment: Fragment, file: File, selection: Li
   if (isWholeFile(lines, fragment, file)) return [file.text.endsWith("\n") ? [...lines, ""] : lines];
   if (fragment.lines.length === 0) return [withImports(file.lines, fragment.imports)];
   const merged = mergeDefinitions(fragment, file, selection);
+  const found = merged ?? (!selection && contains(file.lines, fragment.lines) ? file.lines : undefined);
   // A much shorter block is more likely to show a part of the selection than to replace it.
   const fits = selection && 2 * gistOf(fragment.lines).length >= gistOf(linesIn(file.lines, selection)).length;
-  return [
-    ...(merged ? [withImports(merged, fragment.imports)] : []),
-    ...(fits ? [place(lines, file, selection)] : []),
-    ...(!merged && !selection && contains(file.lines, fragment.lines)
-      ? [withImports(file.lines, fragment.imports)]
-      : []),
-  ];
+  return [...(found ? [withImports(found, fragment.imports)] : []), ...(fits ? [place(lines, file, selection)] : [])];
 }
 
 function contains(file: string[], code: string[]): boolean {
@@ -97,19 +92,11 @@ function contains(file: string[], code: string[]): boolean {
 async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: LineRange): Promise<Rewritten> {
   const lines = patched(file.lines, hunks);
   if (lines) return checked(work, file, lines);
-  const old = { lines: hunks.flatMap((hunk) => hunk.before), definitions: [] };
-  const diff = fenced(
-    hunks.flatMap((hunk) => ["@@", ...hunk.lines]),
-    "diff",
-  );
-  const wanted = hunks.flatMap((hunk) => hunk.after);
-  const result = await mergeByModel(
-    work,
-    file,
-    locate(old, file, selection),
-    `Apply this diff to the selected code:\n${diff}`,
-    wanted,
-  );
+  const region = locate({ lines: hunks.flatMap(({ before }) => before), definitions: [] }, file, selection);
+  const diff = hunks.flatMap((hunk) => ["@@", ...hunk.lines]);
+  const instruction = `Apply this diff to the selected code:\n${fenced(diff, "diff")}`;
+  const wanted = hunks.flatMap(({ after }) => after);
+  const result = await mergeByModel(work, file, region, instruction, wanted);
   return warned(result, await lossWarning(work, file, result.text));
 }
 

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { recorder, sendJson } from "../servers/support/recorder.ts";
 import { STARTER_GGUF } from "../support/models.ts";
 import { testInOneWindow } from "./installed-editor.ts";
 
@@ -57,4 +58,21 @@ test("the light bulb offers a fix for a problem, and the refactors", async ({ ed
       expect.stringContaining("Edit by Instruction"),
     ]),
   );
+});
+
+test("a server is sent nothing before the instruction, and Cancel ends its request", async ({ editor }) => {
+  const chats = [];
+  const { url, requests } = await recorder(({ path, body }, response) => {
+    if (path === "/v1/chat/completions") chats.push({ body, response });
+    else sendJson(response, path === "/v1/models" ? 200 : 404, { data: [{ id: "served" }] });
+  });
+  editor.configure({ "galerne.chatModel": `openai+${url}#served` });
+  await expect.poll(() => requests.length, SLOW).toBeGreaterThan(0);
+  await editor.page.keyboard.press("Escape");
+  await editor.command("Edit by Instruction");
+  await editor.enter("Edit lines 1–4 of b.json", "Add the comma.");
+  await expect.poll(() => chats.length, SLOW).toBe(1);
+  expect(chats[0].body.messages.at(-1).content).toContain("Add the comma.");
+  await editor.toast("Edit by Instruction").getByText("Cancel").click();
+  await expect.poll(() => chats[0].response.destroyed, SLOW).toBe(true);
 });

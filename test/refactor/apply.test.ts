@@ -165,6 +165,12 @@ describe("by the model", () => {
     expect(text).toBe(SHOP.replace("ceil", "floor"));
   });
 
+  test("a diff whose old lines are misquoted is merged where they most nearly stand", async () => {
+    const diff = "@@\n cost = sum(self.items)\n-return rounded * RATE\n+return rounded + RATE";
+    const result = await apply("shop.py", SHOP, diff, { info: "diff", work: working([block(MERGED)]) });
+    expect(result).toEqual({ text: SHOP.replace("* RATE", "+ RATE") });
+  });
+
   test("an elision never lands in the file", async () => {
     const work = working([block(PARTIAL), block(PARTIAL)]);
     await expect(apply("shop.py", SHOP, PARTIAL, { work })).rejects.toThrow(/left code out/);

@@ -42,13 +42,17 @@ export class Refactors implements vscode.Disposable {
   private async start(action: Action | undefined, diagnostic?: vscode.Diagnostic): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     if (!editor) return void inform("Galerne: Open a file, and put the cursor in the code to work on.");
-    await this.run(editor, action, diagnostic).catch((error: Error) => this.report(error));
+    const ahead = new AbortController();
+    await this.run(editor, action, diagnostic, ahead).catch((error: Error) => this.report(error));
+    ahead.abort();
   }
 
+  /** `ahead` ends the work that is done while the user is asked. */
   private async run(
     editor: vscode.TextEditor,
     known: Action | undefined,
-    diagnostic?: vscode.Diagnostic,
+    diagnostic: vscode.Diagnostic | undefined,
+    ahead: AbortController,
   ): Promise<void> {
     const { models, workspace } = this;
     const site = siteIn(editor, workspace.pathOf(editor.document), diagnostic);
@@ -59,8 +63,6 @@ export class Refactors implements vscode.Disposable {
       onNotice: (notice) => models.log.warn(notice),
     };
     const focusing = focusOn(work, workspace, site, known ?? "edit");
-    const ahead = new AbortController();
-    using _ = { [Symbol.dispose]: () => ahead.abort() };
     const isAsking = known === undefined || known === "edit";
     // A failure of the prefill comes again with the request, and is reported then.
     const prefilled = isAsking && this.prefill({ ...work, signal: ahead.signal }, focusing).catch(() => {});
@@ -74,7 +76,7 @@ export class Refactors implements vscode.Disposable {
     const { title } = ACTIONS[action];
     const outcome = await cancellably(`Galerne: ${title}`, async (signal, report) => {
       signal.addEventListener("abort", () => ahead.abort());
-      // It is work that the request needs, and only once it is over can the request use its cache.
+      // The request needs all of that work, and finds it in the cache only once it is over.
       await prefilled;
       const onProgress = distinct(report);
       const proposal = await propose({ ...work, signal, onProgress }, workspace, focus, request);

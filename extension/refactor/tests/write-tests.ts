@@ -30,27 +30,30 @@ export async function writeTests(
   const before = await workspace.read(path);
   const target = await parse(work, { name: workspace.nameOf(path), text: before ?? "" });
   const isNew = isBlank(target.text);
-  const other = isNew &&
-    sample && { name: workspace.nameOf(sample), text: await workspace.read(sample).catch(() => "") };
-
-  const request = isNew
-    ? [
-        other && other.text && `Follow the style of ${other.name}:\n${excerpt({ ...other, text: other.text })}`,
-        `Reply with only the whole of the new file ${target.name}, imports included, in one code block.`,
-      ]
-    : [
-        path !== source && `They will be added to ${target.name}:\n${excerpt(target)}`,
-        path === source && "They will be added to the end of this file, in its test module if the language has those.",
-        "Reply with only the new tests and the imports that they need, in one code block.",
-      ];
+  const request = isNew ? await askForFile(workspace, target, sample) : askForMore(target, path === source);
   const result = await writeCode(work, subject, {
-    request: [instruction, ...request].filter(Boolean).join("\n"),
+    request: `${instruction}\n${request}`,
     drafts: [`\`\`\`${tagOf(target)}\n`],
     target,
     place: (code) => (isNew ? [...withoutBlankEnds(dedented(code)), ""] : withTests(code, target)).join("\n"),
     check: async (text) => repeatedFunction(target, await parse(work, { ...target, text }), await parse(work, subject)),
   });
   return { ...result, path, before };
+}
+
+async function askForFile(workspace: Workspace, target: Source, sample: string | undefined): Promise<string> {
+  const form = `Reply with only the whole of the new file ${target.name}, imports included, in one code block.`;
+  const text = sample && (await workspace.read(sample).catch(() => undefined));
+  if (!text) return form;
+  const name = workspace.nameOf(sample);
+  return `Follow the style of ${name}:\n${excerpt({ name, text })}\n${form}`;
+}
+
+function askForMore(target: Source, isOwnFile: boolean): string {
+  const where = isOwnFile
+    ? "the end of this file, in its test module if the language has those."
+    : `${target.name}:\n${excerpt(target)}`;
+  return `They will be added to ${where}\nReply with only the new tests and the imports that they need, in one code block.`;
 }
 
 async function findPlace(
@@ -60,8 +63,9 @@ async function findPlace(
   signal: AbortSignal | undefined,
 ): Promise<{ path: string; sample?: string }> {
   const root = isAbsolute(source) && !name.endsWith(".ipynb") ? rootHolding(workspace.roots, source) : undefined;
-  if (root === undefined)
+  if (root === undefined) {
     throw new Error(`${name} is not a source file of an open folder, so its tests have no place. Save it in one.`);
+  }
   const relative = (path: string): string => partsBelow(root, path).join("/");
   const files: string[] = [];
   for await (const path of walk(root)) {
@@ -74,11 +78,6 @@ async function findPlace(
 
 function excerpt(source: Source): string {
   const lines = source.text.split("\n");
-  const { above } = neighbours(
-    lines,
-    { first: lines.length, last: lines.length },
-    [...lines.keys()],
-    SAMPLE_CHARACTERS,
-  );
-  return fenced(above, tagOf(source));
+  const end = { first: lines.length, last: lines.length };
+  return fenced(neighbours(lines, end, [...lines.keys()], SAMPLE_CHARACTERS).above, tagOf(source));
 }
