@@ -35,8 +35,9 @@ function restyled(lines: string[], wanted: string | undefined): string[] {
  * first line to the margin, and perhaps the others with it.
  */
 function withFirstLineAligned(lines: string[], original: string[]): string[] {
-  const lead = leadOf(original[0] ?? "");
-  if (lead === "" || !lines[0]?.startsWith(original[0]!.trimStart().split("(")[0]!)) return lines;
+  const [first = ""] = original;
+  const [lead, opening] = [leadOf(first), first.trimStart().split("(")[0]!];
+  if (lead === "" || opening === "" || !lines[0]?.startsWith(opening)) return lines;
   const known = new Set(original);
   const deep = lines.slice(1).filter((line) => !isBlank(line) && line !== line.trimStart());
   const isAllMoved = deep.some((line) => known.has(lead + line) && !known.has(line));
