@@ -84,7 +84,7 @@ export class Refactors implements vscode.Disposable {
       return { proposal };
     });
     if (outcome?.proposal) await this.review(outcome.proposal);
-    else if (outcome) void inform(`Galerne: ${title} changed nothing. The model wrote the code back as it was.`);
+    else if (outcome) void inform("Galerne: The model left the code as it was.");
   }
 
   /** A server is sent nothing until the user has asked. */
