@@ -60,7 +60,7 @@ test("a turn computes only its new tokens, whatever has happened since the one b
   window = await window.again({ model: starter, guardrails: { isSafe: true }, maxTokens: 6 });
   await expectOnlyNew();
 
-  // The checks run on the engine, but this model is too small to give a verdict.
+  // The checks run on the engine, but this model is too small to judge.
   const check = async (request, onPart, signal) => {
     if (request.sampling) return starter.provider.chat(request, onPart, signal);
     const reply = await starter.provider.chat({ ...request, maxTokens: 1 }, () => {}, signal);

@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { CATALOGUE } from "../../engine/store/catalogue.ts";
+import { KEY } from "../servers/support/client.ts";
+import { mistralApi } from "../servers/support/mistral-api.ts";
+import { asRemote } from "../servers/support/recorder.ts";
+import { standIn } from "../servers/support/stand-in.ts";
 import { mockHub } from "../support/mock-hub.ts";
 import { STARTER_GGUF } from "../support/models.ts";
 import { engineIn } from "../support/sandbox.ts";
@@ -8,23 +12,29 @@ import { openEditor } from "./installed-editor.ts";
 
 const SLOW = { timeout: 120_000 };
 
-test("a new user gets a model, asks, stops, reloads and applies code", { timeout: 600_000 }, async () => {
-  const starter = readFileSync(STARTER_GGUF);
-  const hub = await mockHub(
-    Object.fromEntries(CATALOGUE.map(({ repository, file }) => [repository, { [file]: starter }])),
-  );
-  const editor = await openEditor({
-    files: { "sum.py": "", "harbour.txt": "The boat is called Marigold.\n" },
-    settings: { "galerne.device": "cpu", "galerne.enabled": false },
-    env: { HF_ENDPOINT: hub.endpoint },
-  });
-  await setUp(editor);
-  expect(hub.downloads()).toHaveLength(1);
-  await askWithMention(editor);
-  await stopAnswer(editor);
-  await findHistory(editor);
-  await applyAlteredCode(editor);
-});
+test(
+  "a new user gets a model, asks, stops, reloads, applies code and moves to a server",
+  { timeout: 600_000 },
+  async () => {
+    const starter = readFileSync(STARTER_GGUF);
+    const hub = await mockHub(
+      Object.fromEntries(CATALOGUE.map(({ repository, file }) => [repository, { [file]: starter }])),
+    );
+    const editor = await openEditor({
+      files: { "sum.py": "", "harbour.txt": "The boat is called Marigold.\n" },
+      settings: { "galerne.device": "cpu", "galerne.enabled": false },
+      env: { HF_ENDPOINT: hub.endpoint, no_proxy: "*" },
+    });
+    await setUp(editor);
+    expect(hub.downloads()).toHaveLength(1);
+    await askWithMention(editor);
+    await stopAnswer(editor);
+    await findHistory(editor);
+    await applyAlteredCode(editor);
+    await goOnWithServer(editor);
+    await exportAndDelete(editor);
+  },
+);
 
 function panelOf(editor) {
   const page = editor.webview();
@@ -101,7 +111,6 @@ async function findHistory(editor) {
   await entries.nth(1).waitFor();
   await page.getByLabel("Search conversations").fill("marigold");
   await entries.nth(1).waitFor({ state: "detached" });
-  await editor.screenshot("chat-history");
   await entries.getByText("What is the boat called?").first().click();
   await answer(1).filter({ hasText: "Marigold" }).waitFor();
   expect((await editor.galerne(["history"])).stdout).toMatch(/lighthouse.*\n.*boat/);
@@ -122,7 +131,6 @@ async function applyAlteredCode(editor) {
   await editor.page.locator(".monaco-diff-editor .modified .view-lines", { hasText: "return" }).first().click();
   await editor.page.keyboard.press("ControlOrMeta+End");
   await editor.page.keyboard.insertText("# mine");
-  await editor.screenshot("chat-apply");
   await editor.page.keyboard.press("ControlOrMeta+Enter");
   await editor.page.locator(".monaco-diff-editor").waitFor({ state: "hidden" });
   await editorWith(editor, /#.mine/).click();
@@ -137,5 +145,52 @@ async function applyAlteredCode(editor) {
   await button(/^Your changes to sum.py/).click();
   await editorWith(editor, /\+#.mine/).waitFor();
   await endAnswer(2);
-  await editor.screenshot("chat-note");
+}
+
+async function goOnWithServer(editor) {
+  const { page, box, button, answer } = panelOf(editor);
+  const { url, asked } = await standIn(mistralApi, () => ["See harbour.txt:2.\n\n```\ncosts $1\n```"]);
+  editor.configure({ "galerne.chatModel": `mistral+${asRemote(url)}#codestral-latest` });
+  await page.getByText(/^Code goes to /).waitFor();
+  await editor.page.getByRole("tab", { name: /^sum.py/ }).click();
+  await editor.command("Add File to Chat");
+  await vi.waitFor(async () => expect(await box.inputValue()).toBe("@sum.py "), SLOW);
+  await box.press("Enter");
+  await answer(3, "[data-state=failed]").filter({ hasText: "key is missing" }).waitFor();
+  await editor.toast("key is missing").getByRole("button", { name: "Set Key" }).click();
+  await editor.enter("The key for", KEY);
+  await vi.waitFor(
+    async () => {
+      if (await answer(3, "[data-state=failed]").count()) await button("Retry").press("Enter");
+      expect(await answer(3, "[data-state=done]").count()).toBe(1);
+    },
+    { ...SLOW, interval: 500 },
+  );
+  expect(await answer(3).innerText()).toMatch(/takes the (turn|2 turns) before it to/);
+  expect(asked.at(-1).body.messages.at(-1).content).toMatch(/# mine[^]*@sum.py$/);
+
+  await page.getByRole("link", { name: "harbour.txt:2" }).click();
+  await editorWith(editor, /Marigold/).waitFor();
+  await answer(3).getByRole("button", { name: "Insert at the cursor" }).press("Enter");
+  await editorWith(editor, /costs/).waitFor();
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await vi.waitFor(() => expect(editor.read("harbour.txt")).toBe("The boat is called Marigold.\ncosts $1"), SLOW);
+}
+
+async function exportAndDelete(editor) {
+  const { page, button } = panelOf(editor);
+  await editor.command("Show Chat History");
+  await page.getByLabel("Search conversations").fill("");
+  const entry = page.getByRole("listitem").filter({ hasText: "adds two numbers" });
+  await entry.hover();
+  await entry.getByRole("button", { name: "Export" }).click();
+  await editorWith(editor, /##.You/).waitFor();
+  await entry.hover();
+  await entry.getByRole("button", { name: "Delete", exact: true }).click();
+  await button("Delete for good").click();
+  await entry.waitFor({ state: "detached" });
+  await vi.waitFor(
+    async () => expect((await editor.galerne(["history"])).stdout).toMatch(/^.*lighthouse.*\n.*boat.*\n$/),
+    SLOW,
+  );
 }
