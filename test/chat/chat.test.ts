@@ -32,7 +32,7 @@ describe("the prompt", () => {
         const all = window.sent().join("\n");
         if (answer.notice) drops++;
         else expect(messages.slice(0, before.length)).toEqual(before);
-        expect(answer.notice ?? "no longer sees").toMatch(/no longer sees/);
+        expect(answer.notice ?? "context is full").toMatch(/context is full/);
         expect(wordsIn(all)).toBeLessThanOrEqual(1200);
         expect(
           all
@@ -47,6 +47,15 @@ describe("the prompt", () => {
       expect(drops).toBeLessThanOrEqual(4);
     });
     await fc.assert(property, { seed: 1, numRuns: 5 });
+  });
+
+  test("has the dropped turns again for a model with room for them", async () => {
+    const window = await windowWith({ model: scriptedModel(undefined, { context: 200 }) });
+    for (const word of ["one", "two", "three"]) await window.ask(words(50, word));
+    expect(window.sent().join()).not.toContain("one");
+    window.model = scriptedModel(undefined, { name: "larger" });
+    await window.ask("Go on.");
+    expect(window.sent()).toHaveLength(8);
   });
 
   test("has AGENTS.md once, and a safety prompt in the system's message if it was on from the start", async () => {
@@ -81,9 +90,12 @@ describe("the prompt", () => {
     const window = await windowWith({ files: { "a.txt": "Canary", "b.txt": "Harmless" } });
     await window.ask("Compare @a.txt and @b.txt");
     writeFiles(window.root, { ".galerneignore": "a.txt" });
-    window.model = scriptedModel(undefined, { name: "far", leavesTo: "example.org" });
+    window.model = scriptedModel(undefined, { name: "near" });
+    await window.ask("Again");
+    expect(window.sent().join()).not.toContain("Canary");
+    window.model = scriptedModel(undefined, { name: "scripted", leavesTo: "example.org" });
     const { answer, attachments } = await window.ask("And now @a.txt");
-    expect(answer.notice).toMatch(/the turn before it to example.org.*Not sent.*a.txt/);
+    expect(answer.notice).toMatch(/the 2 turns before it to example.org.*Not sent.*a.txt/);
     expect(attachments).toMatchObject([{ label: "a.txt", tokens: 0 }]);
     expect(window.sent().join()).toContain("Harmless");
     expect(JSON.stringify(window.model.requests)).not.toContain("Canary");

@@ -44,7 +44,7 @@ describe("real processes", () => {
       const { child, start, saved } = await writer(window, "killed", 10, 8e6);
       const path = wordsFile(window);
       start();
-      for (const deadline = Date.now() + 60_000; statSync(path).size < 8.1e6 && Date.now() < deadline; );
+      for (const deadline = Date.now() + 60_000; statSync(path).size < 8.1e6 && Date.now() < deadline;);
       child.kill("SIGKILL");
       const expected = ["First", ...(await saved), "Last"];
       wasTorn = isTorn(path);

@@ -58,7 +58,8 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
   );
   const fixed = (await countTokens(system.text ?? "")) + asked + tokensOf(mentioned) + 3 * MESSAGE_OVERHEAD;
 
-  const before = answered.slice(last?.dropped ?? 0);
+  // Another model has no cache to lose, and may have room for the turns that this one dropped.
+  const before = answered.slice(last?.model === model.name ? last.dropped : 0);
   const sizes = await Array.fromAsync(before, (turn) => tokensIn(turn, model));
   const changes = (seen: Turn[]): News => changesTo({ isSafe, instructions }, system, seen);
   const drop = turnsToDrop(sizes, room.prompt - fixed - tokensOf(await sized(changes(before))));
@@ -68,9 +69,12 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
   const tokens = fixed + tokensOf(changed) + sum(sizes.slice(drop));
 
   const attachments = [...changed, ...noted, ...mentioned];
-  const all = [...seen.flatMap(({ prompt }) => prompt?.attachments ?? []), ...attachments];
-  // A model on this machine has read them already, and leaving them out would only cost it its cache.
-  const leftOut = await nowExcluded(model.leavesTo === undefined ? [] : all, workspace.roots);
+  // What this model was given on this machine stays, since leaving it out would only cost it its cache.
+  const isAway = model.leavesTo !== undefined;
+  const passedOn = seen.flatMap(({ prompt }) =>
+    prompt && (isAway || prompt.model !== model.name) ? prompt.attachments : [],
+  );
+  const leftOut = await nowExcluded([...passedOn, ...(isAway ? noted : [])], workspace.roots);
   const dropped = answered.length - seen.length;
   const known = Number.isFinite(context) ? context : undefined;
   const told = { ...changes(seen).told, ...notes.told };
@@ -83,8 +87,8 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
     ],
     maxTokens: Math.min(MOST_ANSWER_TOKENS, Math.max(room.reserve, (known ?? 0) - tokens)),
     notices: [
-      drop > 0 && `The context was full, so the model no longer sees the first ${turns(dropped)}.`,
-      model.leavesTo !== undefined &&
+      drop > 0 && `The context is full, so the prompt leaves out the first ${turns(dropped)}.`,
+      isAway &&
         model.leavesTo !== last?.leavesTo &&
         seen.length > 0 &&
         `This question takes the ${turns(seen.length)} before it to ${model.leavesTo}, with their attachments.`,
