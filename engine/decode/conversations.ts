@@ -20,6 +20,8 @@ export class Conversations {
   /** A save stands in for a background job, so a completion always finds a sequence. */
   private readonly alone = pLimit(1);
   private timer?: NodeJS.Timeout;
+  private saving?: Promise<void>;
+  private readonly forgotten = new Set<string | undefined>();
 
   constructor(
     private readonly device: Device,
@@ -49,10 +51,10 @@ export class Conversations {
     });
   }
 
-  forget(conversation: string): Promise<void> {
-    return this.alone(() => {
-      for (const sequence of this.cache.idle) if (sequence.conversation === conversation) sequence.isUnsaved = false;
-    });
+  /** It waits for a save that has begun, and not for a turn. */
+  async forget(conversation: string): Promise<void> {
+    this.forgotten.add(conversation);
+    await this.saving;
   }
 
   /** Replaces what `sequence` holds, if a file holds enough more of `prompt`. Completions go on meanwhile. */
@@ -87,7 +89,7 @@ export class Conversations {
     if (isBusy || !isUnsaved || device.failure) return;
     sequence.isUnsaved = false;
     const length = device.resumePoint(index, tokens.length);
-    if (length < WORTH_A_FILE) return;
+    if (length < WORTH_A_FILE || this.forgotten.has(conversation)) return;
 
     sequence.isBusy = true;
     // What can resume at its second token can resume anywhere.
@@ -95,9 +97,10 @@ export class Conversations {
       tokens: Uint32Array.from(tokens.slice(0, length)),
       canBeCut: !device.isRecurrent && device.resumePoint(index, 1) === 1,
     };
-    await this.saved
+    this.saving = this.saved
       .add(contents, (path) => device.save(index, length, path), conversation)
       .catch(logged("save a conversation"));
+    await this.saving;
     sequence.isBusy = false;
   }
 }

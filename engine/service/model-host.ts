@@ -68,9 +68,7 @@ export class ModelHost {
 
   /** Resolves once no model will save more of `conversation`. */
   async forget(conversation: string): Promise<void> {
-    // The gate outlasts an eviction, which saves. It is not held while another conversation's turn ends.
-    const residents = await this.gate(() => [...this.residents]);
-    await Promise.all(residents.map((it) => it.forget(conversation)));
+    await this.gate(() => Promise.all(this.residents.values().map((it) => it.forget(conversation))));
   }
 
   /** Runs `action` at a time when the file at `path` is not loaded, once its jobs have ended. */

@@ -137,7 +137,7 @@ export class Exchange {
     const { maxTokens = request.maxTokens, sampling = samplingFor(model.name, isTurnedDown) } = this.options;
     const saving = setInterval(() => void this.savePiece(), SAVE_EVERY_MS);
     const reply = model.provider.chat(
-      { ...request, maxTokens, sampling },
+      { ...request, maxTokens, sampling, conversation: this.conversation.id, isOneOff: !this.conversation.isSaved },
       (part) => {
         if (part.kind === "call" || signal.aborted) return;
         if (this.state !== "writing") this.enter("writing");

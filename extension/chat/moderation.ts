@@ -51,7 +51,7 @@ export async function objectionTo(
   ];
   await provider
     .chat(
-      { messages, maxTokens },
+      { messages, maxTokens, isOneOff: true },
       (part) => part.kind === "text" && (reply += part.text).length > MOST_CHARACTERS && enough.abort(),
       AbortSignal.any([signal, enough.signal]),
     )

@@ -1,6 +1,6 @@
 import type { Reply, ReplyPart } from "../../engine/service/protocol.ts";
 import { ACTIONS } from "./actions.ts";
-import { GREEDY, promptFor } from "./prompt.ts";
+import { promptFor, SETTINGS } from "./prompt.ts";
 import type { Subject, Work } from "./work.ts";
 
 const MOST_TOKENS = 4096;
@@ -13,5 +13,5 @@ export async function explain(
   onPart: (part: ReplyPart) => void,
 ): Promise<Reply> {
   const { messages, room } = await promptFor(provider, subject, `${ACTIONS.explain.instruction}\n${question}`.trim());
-  return provider.chat({ messages, maxTokens: Math.min(room, MOST_TOKENS), sampling: GREEDY }, onPart, signal);
+  return provider.chat({ messages, maxTokens: Math.min(room, MOST_TOKENS), ...SETTINGS }, onPart, signal);
 }

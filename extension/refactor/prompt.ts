@@ -19,8 +19,8 @@ const TOKENS = {
 };
 const CHARACTERS_PER_TOKEN = 3.5;
 
-/** Without it, a server samples as it likes. */
-export const GREEDY = { temperature: 0, seed: 0 };
+/** For every request. Unless it is told, a server samples as it likes. */
+export const SETTINGS = { sampling: { temperature: 0, seed: 0 }, isOneOff: true };
 
 export interface Prompt {
   messages: Message[];

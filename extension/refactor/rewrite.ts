@@ -1,6 +1,6 @@
 import { gistOf, linesIn } from "./lines.ts";
 import { place } from "./place.ts";
-import { promptFor } from "./prompt.ts";
+import { promptFor, SETTINGS } from "./prompt.ts";
 import { quote } from "./quote.ts";
 import { elisionIn } from "./reply/elision.ts";
 import type { Rewritten, Subject, Work } from "./work.ts";
@@ -36,7 +36,7 @@ export function rewrite(
 /** Computes all of the prompt but the instruction. It is only for a local model: a server would be sent the code. */
 export async function prefill({ provider, signal }: Work, subject: Subject): Promise<void> {
   const { messages } = await promptFor(provider, subject, "");
-  await provider.chat({ messages, maxTokens: 0 }, () => {}, signal);
+  await provider.chat({ messages, maxTokens: 0, ...SETTINGS }, () => {}, signal);
 }
 
 function omission(code: string[], original: string[]): Flaw | undefined {

@@ -1,6 +1,6 @@
 import type { Message } from "../../engine/service/protocol.ts";
 import { gistOf, linesIn } from "./lines.ts";
-import { GREEDY, promptFor, roomAfter } from "./prompt.ts";
+import { promptFor, roomAfter, SETTINGS } from "./prompt.ts";
 import { dedented, fenced, tagOf } from "./quote.ts";
 import { ask, Unusable, type Answer } from "./reply/ask.ts";
 import { BlockReader } from "./reply/block-reader.ts";
@@ -43,7 +43,7 @@ export async function writeCode(work: Work, subject: Subject, task: Task): Promi
   const attempt = async (turns: Message[], room: number, drafts: string[]): Promise<Attempt> => {
     const reader = new BlockReader(original, tagOf(subject));
     const maxTokens = Math.min(room, 2 * regionTokens + EXTRA_TOKENS);
-    const request = { messages: [...messages, ...turns], maxTokens, drafts, sampling: GREEDY };
+    const request = { messages: [...messages, ...turns], maxTokens, drafts, ...SETTINGS };
     const answer = await ask(work, request, reader, turns.length > 0);
     const code = answer.block?.lines ?? unfencedCode(reader.prose, original);
     if (!code) return { ...answer, flaw: noCode(reader.prose) };

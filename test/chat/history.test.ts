@@ -8,8 +8,10 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { History } from "../../extension/chat/history/history.ts";
 import { toMarkdown } from "../../extension/chat/history/markdown.ts";
 import { bundle } from "../../scripts/esbuild.ts";
-import { folderWith, writeFiles } from "../support/sandbox.ts";
+import { folderWith } from "../support/sandbox.ts";
 import { allTextUnder, filesUnder, scriptedModel, untilAborted, windowWith } from "./support.ts";
+
+const ENGINE = { forget: vi.fn() };
 
 const questions = ({ turns }) => turns.map(({ question }) => question);
 const wordsFile = ({ home, chat }) => filesUnder(home).find((path) => path.endsWith(`${chat.conversation.id}.jsonl`));
@@ -133,7 +135,7 @@ test("a newer format is left untouched, and neither it nor a damaged file hides 
   const [path, { id }] = [wordsFile(window), chat.conversation];
   appendFileSync(path, '{"v":2,"type":"fork"}\n');
   const bytes = allTextUnder(window.home);
-  for (const use of [() => history.open(id), () => history.rename(id, "X"), () => history.remove(id)]) {
+  for (const use of [() => history.open(id), () => history.rename(id, "X"), () => history.remove(id, ENGINE)]) {
     await expect(use()).rejects.toThrow(/newer version of Galerne.*Update/);
   }
   expect((await window.ask("More").catch((error) => error)).message).toMatch(/newer version/);
@@ -154,7 +156,7 @@ test("a newer format is left untouched, and neither it nor a damaged file hides 
   ]);
   expect(await titles(history, "n")).toEqual(["Sound"]);
   await expect(history.open("000000000000")).rejects.toThrow(/damaged/);
-  await history.remove("000000000000");
+  await history.remove("000000000000", ENGINE);
   expect(await history.list()).toHaveLength(3);
 });
 
@@ -193,13 +195,14 @@ test("search finds each word in titles, questions and answers, but not in what w
 test("deleting leaves none of the text, and a window that still shows it does not bring it back", async () => {
   const first = await windowThatAsked("Canary @a.txt");
   const second = await first.again();
-  writeFiles(first.home, { "conversations/a.cache": "The engine's tokens" });
-  first.model = scriptedModel(() => first.history.remove(first.chat.conversation.id).then(() => "Late"));
+  const { id } = first.chat.conversation;
+  first.model = scriptedModel(() => first.history.remove(id, ENGINE).then(() => "Late"));
   expect((await first.ask("Two")).answer).toMatchObject({
     text: "Late",
     notice: expect.stringMatching(/has been deleted/),
   });
   expect(filesUnder(first.home)).toEqual([]);
+  expect(ENGINE.forget).toHaveBeenLastCalledWith(id);
   await second.ask("Afresh");
   expect(second.sent()).toEqual(["Be brief.", "Afresh"]);
   expect(allTextUnder(first.home)).not.toMatch(/Canary|Attached/);

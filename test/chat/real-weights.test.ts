@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { globSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { STARTER_GGUF } from "../support/models.ts";
@@ -91,4 +91,15 @@ test("another model's tokens are not taken for this one's, and a retry gives ano
 
   let retries = 0;
   while ((await window.ask("Invent a story.", 1)).answer.text === answer.text) expect(++retries).toBeLessThan(5);
+});
+
+test("deleting a conversation removes the engine's cache of it", async () => {
+  const home = folderWith();
+  const starter = starterIn(home);
+  const window = await windowWith({ home, files: { "log.txt": LOG }, model: starter, maxTokens: 1 });
+  const saved = () => globSync("conversations/*.cache", { cwd: home });
+  await window.ask("Read @log.txt");
+  await vi.waitUntil(() => saved().length === 1, { timeout: 60_000 });
+  await window.history.remove(window.chat.conversation.id, starter.engine);
+  expect(saved()).toEqual([]);
 });

@@ -28,6 +28,10 @@ export class Conversation extends Transcript {
     this.files = { words: journal(ENDINGS.words), bulk: journal(ENDINGS.bulk) };
   }
 
+  get isSaved(): boolean {
+    return this.files !== undefined;
+  }
+
   /** Takes in what has been saved since the last call. Gives false if the conversation has been deleted. */
   refresh(): Promise<boolean> {
     return this.inOrder(async () => {

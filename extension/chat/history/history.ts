@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { readdir, realpath, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { explain } from "../../../engine/explain.ts";
+import type { LocalEngine } from "../../providers/local-engine.ts";
 import type { HistoryEntry } from "../panel-messages.ts";
 import { Conversation, ENDINGS } from "./conversation.ts";
 import { isMissing } from "./journal.ts";
@@ -44,13 +45,14 @@ export class History {
     await (await this.open(id)).add({ type: "title", title: titleFrom(title) });
   }
 
-  async remove(id: string): Promise<void> {
+  /** The `engine` has caches that hold its tokens. */
+  async remove(id: string, engine: Pick<LocalEngine, "forget">): Promise<void> {
     const folder = await this.folderOf(id);
     await this.open(id).catch((error: unknown) => {
       if (error instanceof NewerFormatError) throw error;
     });
     try {
-      await this.removeEngineCaches();
+      await engine.forget(id);
       // The bulk goes first, so that a kill leaves nothing unlisted, and last, in case a writer made it again.
       for (const ending of [ENDINGS.bulk, ENDINGS.words, ENDINGS.bulk]) {
         await rm(join(folder, id + ending), { force: true });
@@ -58,13 +60,6 @@ export class History {
     } catch (error) {
       throw explain("Cannot delete the conversation", error);
     }
-  }
-
-  /** They hold conversations' tokens, and do not say whose. The others' are computed again when they are needed. */
-  private async removeEngineCaches(): Promise<void> {
-    const folder = join(this.home, "conversations");
-    for (const name of await namesIn(folder))
-      if (name.endsWith(".cache")) await rm(join(folder, name), { force: true });
   }
 
   private async folderOf(id: string): Promise<string> {

@@ -3,6 +3,7 @@ import type { Chat } from "../../chat/chat.ts";
 import type { History } from "../../chat/history/history.ts";
 import { toMarkdown } from "../../chat/history/markdown.ts";
 import type { ToPanel } from "../../chat/panel-messages.ts";
+import type { LocalEngine } from "../../providers/local-engine.ts";
 
 /** What the panel's list of conversations asks for. */
 export class HistoryPage {
@@ -33,9 +34,9 @@ export class HistoryPage {
   }
 
   /** The page has asked the user already. */
-  async remove(id: string): Promise<void> {
+  async remove(id: string, engine: LocalEngine): Promise<void> {
     if (id === this.chat.conversation.id) await this.chat.open();
-    await this.history.remove(id).finally(() => this.search());
+    await this.history.remove(id, engine).finally(() => this.search());
   }
 
   async export(id: string): Promise<void> {

@@ -104,7 +104,7 @@ export class Panel implements vscode.Disposable {
       case "rename":
         return historyPage.rename(message.id, message.title);
       case "delete":
-        return historyPage.remove(message.id);
+        return historyPage.remove(message.id, services.models.engine);
       case "export":
         return historyPage.export(message.id);
     }
