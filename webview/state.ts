@@ -5,7 +5,7 @@ import { savedDraft, send } from "./host.ts";
 
 type Told<Type> = Extract<ToPanel, { type: Type }>;
 
-export const conversation = signal<{ id: string; title: string; turns: Signal<TurnView>[] } | undefined>();
+export const conversation = signal<{ id: string; turns: Signal<TurnView>[] } | undefined>();
 export const status = signal<PanelStatus>({ model: { state: "unknown" } });
 export const found = signal<Told<"history"> | undefined>();
 export const suggested = signal<Told<"suggestions"> | undefined>();
@@ -38,6 +38,11 @@ export function ask(question: string, from?: number): void {
   show("chat");
 }
 
+export function edit(index: number): void {
+  editing.value = index;
+  isFollowing.value = false;
+}
+
 export function addToDraft(text: string): void {
   draft.value += (/\S$/.test(draft.value) ? " " : "") + text;
 }
@@ -47,7 +52,7 @@ export function receive(message: ToPanel): void {
     case "conversation":
       if (message.id !== conversation.value?.id) isFollowing.value = true;
       editing.value = undefined;
-      conversation.value = { id: message.id, title: message.title, turns: message.turns.map((turn) => signal(turn)) };
+      conversation.value = { id: message.id, turns: message.turns.map((turn) => signal(turn)) };
       break;
     case "turn":
       putTurn(message.index, message.turn);

@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { expect, onTestFinished, test } from "vitest";
-import { conversation, part, READY, status, turn, usePanel } from "./panel.ts";
+import { conversation, part, READY, SOON, status, turn, usePanel } from "./panel.ts";
 
 const panel = usePanel();
 
@@ -59,7 +59,7 @@ test("a screen reader is told of an answer's start and of its end, and of no tok
   await panel.tell({ type: "turn", index: 1, turn: turn("Q", { state: "waiting" }) }, part("It is"));
   expect(await said()).toBe("Answering");
   await panel.tell({ type: "turn", index: 1, turn: turn("Q", "It is **so**.") });
-  await expect.poll(said).toBe("Answered. It is so.");
+  expect(await said()).toBe("Answered. It is so.");
 });
 
 test("the keyboard reaches each message, and all that is in an answer", async () => {
@@ -96,7 +96,7 @@ test("the keyboard goes back past turns that were not rendered yet", async () =>
   await panel.tell(conversation(Array.from({ length: 34 }, () => turn("Q", "line\n".repeat(150)))));
   for (const label of [34, 33, 32].flatMap((index) => [`Answer ${index}`, `Question ${index}`])) {
     await panel.page.keyboard.press("Control+ArrowUp");
-    await expect.poll(focused).toBe(label);
+    await expect.poll(focused, SOON).toBe(label);
   }
 });
 

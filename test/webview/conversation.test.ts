@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { conversation, part, READY, status, turn, usePanel } from "./panel.ts";
+import { conversation, part, READY, SOON, status, turn, usePanel } from "./panel.ts";
 
 const panel = usePanel();
 const press = (key) => panel.page.keyboard.press(key);
@@ -79,7 +79,7 @@ describe("mentions", () => {
     for (const key of ["b", "Enter"]) await press(key);
     await panel.tell(offer("", "@late.ts"));
     await panel.tell(offer("b", "@b.ts"));
-    await expect.poll(() => panel.box.inputValue()).toBe("@b.ts ");
+    expect(await panel.box.inputValue()).toBe("@b.ts ");
 
     await panel.box.fill("Review @diff");
     await panel.tell(offer("diff", "@diff", "@diff.ts"));
@@ -216,6 +216,15 @@ describe("the history", () => {
       { type: "open", id: "b" },
     ]);
     expect(await panel.box.inputValue()).toBe("x");
+  });
+
+  test("of thousands grows as it is scrolled", async () => {
+    const many = Array.from({ length: 2000 }, (_, index) => ({ ...entries[0], id: `${index}` }));
+    await panel.tell({ type: "show", page: "history" }, { type: "history", query: "", entries: many });
+    const rows = panel.page.locator(".entry");
+    expect(await rows.count()).toBe(100);
+    await rows.last().evaluate((row) => row.scrollIntoView());
+    await expect.poll(() => rows.count(), SOON).toBe(200);
   });
 
   test("renames, exports and deletes from the keyboard, and each can be called off", async () => {

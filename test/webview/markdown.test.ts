@@ -127,6 +127,24 @@ describe("highlighting", () => {
     expect(Math.max(...highlight.mock.calls.map(([piece]) => piece.length))).toBeLessThanOrEqual(3000);
   });
 
+  test("keeps every character, in every language", async () => {
+    const unit = fc.constantFrom(..."\"'`/*#<>&;{}()\\$ \n\ta1😀", "&lt;", "</span>", "<!--");
+    const property = fc.property(
+      fc.constantFrom(...hljs.listLanguages()),
+      fc.string({ unit, size: "medium" }),
+      (name, code) => {
+        expect(
+          new Highlighter(name)
+            .piecesOf(code)
+            .flat()
+            .map(({ text }) => text)
+            .join(""),
+        ).toBe(code);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
   test.each([
     ["ts:src/app.ts", "ts"],
     ["src/app.py", "py"],

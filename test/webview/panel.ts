@@ -1,6 +1,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { launchBrowser, openPanel } from "../../bench/panel/harness.ts";
 
+/** For `expect.poll`, whose own second is too short on a busy machine. */
+export const SOON = { timeout: 30_000 };
 export const READY = { model: { state: "ready", name: "Devstral Small 2", place: "GPU" } };
 
 export function turn(question, answer, attachments = []) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { conversation, part, turn, usePanel } from "./panel.ts";
+import { conversation, part, SOON, turn, usePanel } from "./panel.ts";
 
 const panel = usePanel();
 
@@ -79,7 +79,7 @@ test("follows the end only while the user is there", async () => {
 
   await scroller().hover();
   await panel.page.mouse.wheel(0, -300);
-  await expect.poll(toEnd).toBe(300);
+  await expect.poll(toEnd, SOON).toBe(300);
   const heading = panel.answer.getByRole("heading").nth(3);
   const before = await heading.boundingBox();
   await stream(SECTION, 30);
@@ -91,6 +91,32 @@ test("follows the end only while the user is there", async () => {
   await settle();
   expect(await toEnd()).toBe(0);
   expect(await panel.button("Go to the end").count()).toBe(0);
+});
+
+test("stays where the user selects, unfolds reasoning or edits", async () => {
+  const last = turn("Go on", { state: "writing", text: SECTION, reasoning: SECTION.repeat(9) });
+  await panel.tell(conversation([...earlier(3), last]));
+  await settle();
+  const heading = panel.answer.getByRole("heading").first();
+  const before = await heading.boundingBox();
+  await panel.page.mouse.move(before.x + 1, before.y + 5);
+  await panel.page.mouse.down();
+  await stream(SECTION, 30);
+  await panel.page.mouse.move(before.x + 200, before.y + 5, { steps: 2 });
+  await panel.page.mouse.up();
+  await stream(SECTION, 30);
+  expect(await panel.page.evaluate(() => getSelection().toString())).toBe("Step");
+  expect(await heading.boundingBox()).toEqual(before);
+
+  await panel.tell(conversation([turn("Q", { text: SECTION, reasoning: SECTION.repeat(9) })], "two"));
+  await panel.button("Reasoning").click();
+  await settle();
+  expect((await panel.button("Reasoning").boundingBox()).y).toBeGreaterThan(0);
+
+  await panel.tell(conversation([turn("Q", SECTION.repeat(9))], "three"));
+  await panel.box.press("ArrowUp");
+  await settle();
+  expect((await panel.page.getByRole("textbox", { name: "Edit the question" }).boundingBox()).y).toBeGreaterThan(0);
 });
 
 test("what is in view stays put while earlier turns are rendered above it", async () => {

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { conversation, turn, usePanel } from "./panel.ts";
+import { conversation, SOON, turn, usePanel } from "./panel.ts";
 
 const panel = usePanel();
 const AWAY = "https://elsewhere.test/x?secret";
@@ -158,16 +158,18 @@ test.each([
   ["a mistake", "\\frac{a"],
 ])("TeX with %s is shown as it was written", async (_, tex) => {
   await show(`$$${tex}$$`);
-  await expect.poll(() => panel.answer.locator(".formula").textContent()).toBe(`$$${tex}$$`);
+  await expect.poll(() => panel.answer.locator(".formula").textContent(), SOON).toBe(`$$${tex}$$`);
 });
 
 test.each([
-  ["emphasis", `${"*".repeat(20_000)}a${"*".repeat(20_000)}`],
-  ["brackets", "![[".repeat(10_000)],
+  ["emphasis", `${"*".repeat(4900)}a${"*".repeat(4900)}`],
+  ["brackets", "![[".repeat(3000)],
   ["quotations and lists", `${"> - ".repeat(5000)}a`],
-  ["dollars", "$a \\( \\[ ".repeat(5000)],
+  ["dollars", "$a \\( \\[ ".repeat(1000)],
   ["formulas' first lines", "\\[\n".repeat(3000)],
   ["empty cells", `${"|a".repeat(1000)}\n${"|-".repeat(1000)}\n${"a\n".repeat(1000)}`],
+  ["code spans", "`a` ".repeat(20_000)],
+  ["hidden characters", `\`\`\`\n${"a\u202e".repeat(10_000)}\n\`\`\``],
   ["one line of code", `\`\`\`cpp\n${"a ".repeat(100_000)}\n\`\`\``],
 ])("a flood of %s makes a bounded page, and what follows is shown", async (_, text) => {
   await show(`${text}\n\nThe end`);

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/buttons.tsx";
 import type { KeyActions } from "../controls/keys.ts";
 import { send } from "../host.ts";
-import { ask, conversation, draft, editing, isBusy, shown, status } from "../state.ts";
+import { ask, conversation, draft, edit, isBusy, shown, status } from "../state.ts";
 import { focusMessage } from "../transcript/focus.ts";
 import { typeInto } from "./completion.ts";
 import { ModelButton } from "./model-button.tsx";
@@ -32,7 +32,7 @@ export function Composer(): VNode {
     draft.value = "";
   };
   const stop = (): void => send({ type: "stop" });
-  const editLast = (): void => void (editing.value = conversation.value!.turns.length - 1);
+  const editLast = (): void => edit(conversation.value!.turns.length - 1);
   const mention = (): void =>
     typeInto(box.current!, /\S$/.test(draft.value.slice(0, box.current!.selectionStart)) ? " @" : "@");
   const keys = (): KeyActions => ({

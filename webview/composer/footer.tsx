@@ -21,7 +21,7 @@ export function Footer(): VNode {
       <div class="facts">
         {model.state === "ready" && <Place {...model} />}
         {isBusy.value && tokensPerSecond !== undefined && <span class="speed">{speed(tokensPerSecond)}</span>}
-        {context && <ContextMeter {...context} />}
+        {context && (context.used > 0 || context.size !== undefined) && <ContextMeter {...context} />}
       </div>
     </div>
   );

@@ -1,6 +1,6 @@
-import { useSignalEffect, untracked, type Signal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, RefObject, VNode } from "preact";
-import { useId, useMemo } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo } from "preact/hooks";
 import { onKeys, type KeyActions } from "../controls/keys.ts";
 import { suggested } from "../state.ts";
 import { Completion } from "./completion.ts";
@@ -24,10 +24,10 @@ interface Props {
 export function QuestionBox({ label, placeholder, text, box, onSubmit, keys, children }: Props): VNode {
   const listId = useId();
   const completion = useMemo(() => new Completion(() => box.current!), []);
-  useSignalEffect(() => {
-    const reply = suggested.value;
-    if (reply) untracked(() => completion.receive(reply.typed, reply.suggestions));
-  });
+  useLayoutEffect(
+    () => suggested.subscribe((reply) => reply && completion.receive(reply.typed, reply.suggestions)),
+    [],
+  );
 
   const close = (): void => completion.close();
   const submit = (): void => {

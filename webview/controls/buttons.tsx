@@ -9,6 +9,8 @@ const COPIED_MS = 1500;
 interface ButtonProps {
   icon: string;
   label: string;
+  /** Shown beside the icon. */
+  word?: string;
   /** The key that does the same. */
   shortcut?: string;
   /** Such a button keeps the focus, and its place in a toolbar. */
@@ -16,7 +18,7 @@ interface ButtonProps {
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, shortcut, isDisabled, onClick }: ButtonProps): VNode {
+export function IconButton({ icon, label, word, shortcut, isDisabled, onClick }: ButtonProps): VNode {
   return (
     <button
       class="icon-button"
@@ -26,6 +28,7 @@ export function IconButton({ icon, label, shortcut, isDisabled, onClick }: Butto
       onClick={isDisabled ? undefined : onClick}
     >
       <Icon name={icon} />
+      {word && <span class="word">{word}</span>}
     </button>
   );
 }

@@ -5,6 +5,8 @@ import { formulas } from "./formula/syntax.ts";
 const DEEPEST = 40;
 /** Short rows under a wide header would otherwise make a table grow with the square of its text. */
 const MOST_MISSING_CELLS = 2000;
+/** A longer paragraph is plain text. It is parsed again with each token, and thousands of styles in one lay out slowly. */
+const LONGEST_STYLED = 10_000;
 
 /** A token, and what stands between it and its closing token. */
 export interface Tree {
@@ -20,6 +22,9 @@ const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).disa
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // Where a link may lead is decided when it is rendered.
 parser.validateLink = () => true;
+parser.core.ruler.before("inline", "plain_when_long", ({ tokens }) => {
+  for (const token of tokens) if (token.type === "inline" && token.content.length > LONGEST_STYLED) token.type = "text";
+});
 
 export function parse(source: string): Tree[] {
   return nest(parser.parse(source, { tableCellBudget: MOST_MISSING_CELLS }), 0);

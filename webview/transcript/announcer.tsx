@@ -1,22 +1,24 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
 import type { AnswerView } from "../../extension/chat/panel-messages.ts";
 import { parse, type Tree } from "../markdown/parse.ts";
 import { conversation, isBusy, lastTurn } from "../state.ts";
 import { endingOf } from "./ending.ts";
 
+const words = signal("");
+/** The conversation whose answer is on its way. */
+let awaitedIn: string | undefined;
+
+effect(() => {
+  const id = conversation.value?.id;
+  const answer = lastTurn.peek()?.answer;
+  if (isBusy.value) words.value = "Answering";
+  else words.value = answer && awaitedIn === id ? announcementOf(answer) : "";
+  awaitedIn = isBusy.value ? id : undefined;
+});
+
 /** Tells a screen reader that an answer has begun, and reads it once it is whole. */
 export function Announcer(): VNode {
-  const words = useSignal("");
-  const awaitedIn = useRef<string | undefined>(undefined);
-  useSignalEffect(() => {
-    const id = conversation.value?.id;
-    const answer = lastTurn.peek()?.answer;
-    if (isBusy.value) words.value = "Answering";
-    else words.value = answer && awaitedIn.current === id ? announcementOf(answer) : "";
-    awaitedIn.current = isBusy.value ? id : undefined;
-  });
   return (
     <div class="for-screen-readers" role="status">
       {words.value}

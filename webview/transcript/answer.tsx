@@ -7,7 +7,7 @@ import { Notice } from "../controls/notice.tsx";
 import { Activity, Progress } from "../controls/progress.tsx";
 import { send } from "../host.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import { ask, isUnfinished, status } from "../state.ts";
+import { ask, isFollowing, isUnfinished, status } from "../state.ts";
 import { counted, speed } from "../wording.ts";
 import { endingOf } from "./ending.ts";
 
@@ -47,9 +47,14 @@ export function Answer({ answer, question, index, isLast }: Props): VNode {
 
 function Reasoning({ text, turn, isGoing }: { text: string; turn: number; isGoing: boolean }): VNode {
   const isOpen = useSignal(false);
+  const toggle = (): void => {
+    isOpen.value = !isOpen.value;
+    // What unfolds is to be read from its start.
+    if (isOpen.value && !isGoing) isFollowing.value = false;
+  };
   return (
     <div class="reasoning">
-      <button class="quiet-button" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>
+      <button class="quiet-button" aria-expanded={isOpen.value} onClick={toggle}>
         <Icon name={isOpen.value ? "chevron-down" : "chevron-right"} />
         Reasoning
         {isGoing && <Spinner />}

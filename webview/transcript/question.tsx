@@ -5,7 +5,7 @@ import type { TurnView } from "../../extension/chat/panel-messages.ts";
 import { QuestionBox } from "../composer/question-box.tsx";
 import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
 import { send } from "../host.ts";
-import { ask, conversation, editing, show } from "../state.ts";
+import { ask, conversation, edit, editing, show } from "../state.ts";
 import { counted } from "../wording.ts";
 import { Attachments } from "./attachments.tsx";
 
@@ -20,7 +20,7 @@ export function Question({ question, attachments, index }: Props): VNode {
       ) : (
         <div class="asked">
           <Toolbar label="Question">
-            <IconButton icon="edit" label="Edit the question" onClick={() => (editing.value = index)} />
+            <IconButton icon="edit" label="Edit the question" onClick={() => edit(index)} />
             <CopyButton label="Copy the question" onClick={() => send({ type: "copy", text: question })} />
           </Toolbar>
           <div class="bubble" dir="auto">

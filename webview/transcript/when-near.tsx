@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** A guess, for the scroll bar. */
 const TURN_PIXELS = 400;
+/** A group comes sooner, since the turns in it need further frames to follow. */
+const [TURN_MARGIN, GROUP_MARGIN] = ["250% 0px", "600% 0px"];
 
 interface Props {
   /** How many there are among the children. */
@@ -19,7 +21,7 @@ export function WhenNear({ turns, isLast, children }: Props): VNode {
   const isNear = useSignal(false);
   useLayoutEffect(() => {
     // The browser's own idea of near has no margin inside a scroller, so sizes would change in plain sight.
-    const margin = { root: element.current!.closest(".scroller"), rootMargin: "200% 0px" };
+    const margin = { root: element.current!.closest(".scroller"), rootMargin: turns > 1 ? GROUP_MARGIN : TURN_MARGIN };
     const observer = new IntersectionObserver((entries) => (isNear.value = entries.at(-1)!.isIntersecting), margin);
     observer.observe(element.current!);
     return () => observer.disconnect();

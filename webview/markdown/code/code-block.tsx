@@ -7,6 +7,10 @@ import { revealed } from "./hidden-characters.tsx";
 import { Highlighter, type Span } from "./highlighter.ts";
 import { languageOf } from "./languages.ts";
 
+/** The editor gives these a colour of their own, and highlight.js does not tell them from other keywords. */
+const FLOW =
+  /^(if|el(se|if)|for|while|do|loop|switch|match|case|break|continue|return|yield|await|try|catch|except|finally|throw|raise|with|import|export|from)$/;
+
 interface Props {
   code: string;
   info: string;
@@ -30,7 +34,7 @@ export function CodeBlock({ code, info, turn, state }: Props): VNode {
           {state === "unfinished" && <em> unfinished</em>}
         </span>
         <Toolbar label="Code">
-          <IconButton icon="diff" label="Apply as a diff" isDisabled={isGrowing} onClick={act("apply")} />
+          <IconButton icon="diff" label="Apply as a diff" word="Apply" isDisabled={isGrowing} onClick={act("apply")} />
           <IconButton icon="insert" label="Insert at the cursor" isDisabled={isGrowing} onClick={act("insert")} />
           <CopyButton label="Copy the code" onClick={act("copy")} />
         </Toolbar>
@@ -45,7 +49,9 @@ const views = new WeakMap<Span[], VNode>();
 
 function viewOf(piece: Span[]): VNode {
   if (!views.has(piece)) {
-    const spans = piece.map(({ text, scope }) => <span class={scope}>{revealed(text)}</span>);
+    const spans = piece.map(({ text, scope }) => (
+      <span class={scope === "hljs-keyword" && FLOW.test(text) ? "hljs-keyword flow" : scope}>{revealed(text)}</span>
+    ));
     views.set(piece, <code>{spans}</code>);
   }
   return views.get(piece)!;
