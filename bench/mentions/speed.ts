@@ -1,4 +1,6 @@
+import { cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
+import prettyBytes from "pretty-bytes";
 import { WorkspaceMentions } from "../../extension/chat/mentions/workspace-mentions.ts";
 import { WorkspaceContext } from "../../extension/context/workspace-context.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
@@ -30,12 +32,15 @@ export async function timeMentions(roots: string[]): Promise<Record<string, { me
   const ask = (tokens: number) => (question: string) => mentions.attach(`@repo ${question}`, { tokens, countTokens });
 
   await time("indexing", [""], () => context.setRoots(roots));
+  const peak = async (): Promise<string> => prettyBytes((await context.usage())!.peakBytes);
+  const indexed = await peak();
   await time("the first @repo", ["What is this?"], ask(4000));
   for (const tokens of [4000, 200_000]) await time(`@repo, ${tokens} tokens`, QUESTIONS, ask(tokens));
   const keystrokes = NAMES.flatMap((name) => [...name].map((_, index) => name.slice(0, index + 1)));
   await time("suggestions, for each key", keystrokes, (typed) => mentions.suggest(typed));
   const { files } = (await context.pack({ question: "", characters: 0, codeShare: 0 }))!;
-  console.log(`${files} files, worker's peak memory ${Math.round((await context.usage())!.peakBytes / 1e6)} MB`);
+  console.log(`${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+  console.log(`${files} files. Worker's peak memory ${indexed} once indexed, and ${await peak()} at the end`);
   context.dispose();
   return rows;
 }

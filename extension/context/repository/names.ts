@@ -12,6 +12,8 @@ const MOST_MATCHES = 20;
 const SHORTEST_SYMBOL = 3;
 /** What each of these adds to a match's score, which is at most 1. */
 const BONUS = { recent: 0.35, standing: 0.1, shortness: 0.04, symbol: -0.12, folder: -0.02 };
+/** The part of the bonus for a recent file that goes to what it defines. */
+const RECENT_SYMBOL = 0.3;
 /** How much a match counts that needs the folders' names too. */
 const IN_PATH = 0.75;
 
@@ -19,7 +21,7 @@ export interface Names {
   roots: Roots;
   listing: Listing;
   /** `names` has one to a line. */
-  definers: { path: string; names: string }[];
+  definers: () => { path: string; names: string }[];
 }
 
 /** As in "src/app.ts#render", where either side of the # may be unfinished. */
@@ -31,7 +33,7 @@ export function matchNames({ roots, listing, definers }: Names, typed: string, r
   let bar = -Infinity;
   const offer = (match: Match, name: string, fit: number): void => {
     const shortness = BONUS.shortness / (1 + (name.length + 4 * (match.name?.length ?? 0)) / 30);
-    const base = fit + BONUS.recent * (recency.get(match.path) ?? 0) * (match.name ? 0.3 : 1) + shortness;
+    const base = fit + BONUS.recent * (recency.get(match.path) ?? 0) * (match.name ? RECENT_SYMBOL : 1) + shortness;
     if (base + BONUS.standing < bar) return;
     scored.push({ ...match, score: base + BONUS.standing * STANDING[roleOf(name)] });
     if (scored.length < 10 * MOST_MATCHES) return;
@@ -56,10 +58,13 @@ export function matchNames({ roots, listing, definers }: Names, typed: string, r
 
   const symbols = new Fuzzy(symbolPart ?? typed);
   const seeksSymbols = symbolPart !== undefined || (typed.length >= SHORTEST_SYMBOL && !/[/. ]/.test(typed));
-  for (const { path, names } of seeksSymbols ? definers : []) {
-    const place = symbolPart === undefined || pathPart === "" ? 1 : fitOf(nameBelow(roots, path), basename(path));
-    for (const name of (place && names && names.match(symbols.filter)) || []) {
-      offer({ kind: "symbol", path, name }, nameBelow(roots, path), place * symbols.score(name) + BONUS.symbol);
+  for (const { path, names } of seeksSymbols ? definers() : []) {
+    const found = names && names.match(symbols.filter);
+    if (!found) continue;
+    const file = nameBelow(roots, path);
+    const place = symbolPart === undefined || pathPart === "" ? 1 : fitOf(file, basename(path));
+    for (const name of place ? found : []) {
+      offer({ kind: "symbol", path, name }, file, place * symbols.score(name) + BONUS.symbol);
     }
   }
   return best(scored, MOST_MATCHES, ({ score }) => score).map(({ kind, path, name }) => ({ kind, path, name }));

@@ -27,11 +27,12 @@ export async function foldersOf(
   characters: number,
 ): Promise<Pick<Pack, "folders"> & { length: number }> {
   const counted = new Map<string, { path: string; files: number; name: string; sample: Surveyed }>();
-  for (const sample of files) {
+  for (const siblings of Map.groupBy(files, ({ path }) => dirname(path)).values()) {
+    const sample = siblings[0]!;
     let [path, name] = [dirname(sample.path), dirname(sample.name)];
     for (; name !== dirname(name); [path, name] = [dirname(path), dirname(name)]) {
       if (!counted.has(path)) counted.set(path, { path, name, files: 0, sample });
-      counted.get(path)!.files++;
+      counted.get(path)!.files += siblings.length;
     }
   }
   const folders: Pack["folders"] = [];

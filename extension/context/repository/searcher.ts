@@ -41,7 +41,7 @@ export class Searcher implements Repository {
     const isComplete = await this.waitFor(() => this.indexer.idle, PATIENCE_MS.asking);
     const paths = await this.inTurn(async () => {
       const { definers } = await this.names();
-      const holders = definers.filter(({ names }) => names.includes(name) && names.split("\n").includes(name));
+      const holders = definers().filter(({ names }) => names.includes(name) && names.split("\n").includes(name));
       return byStanding(
         this.library.roots,
         holders.map(({ path }) => path),
@@ -76,7 +76,7 @@ export class Searcher implements Repository {
   }
 
   private async packNow(query: PackQuery): Promise<Pack | undefined> {
-    const survey = this.survey?.isCurrent() ? this.survey : (this.survey = new Survey(this.library));
+    const survey = this.survey?.isCurrent() ? this.survey : (this.survey = new Survey(this.library, this.survey));
     await survey.ready;
     return this.inTurn(async () => {
       await this.parseTabs();
@@ -88,10 +88,11 @@ export class Searcher implements Repository {
   private async names(): Promise<Names> {
     const { library } = this;
     await this.parseTabs();
-    const definers = library.index.all().map(({ path, profile }) => {
-      const document = library.opened(path);
-      return { path, names: document ? namesIn(document.outline()) : profile.names };
-    });
+    const definers: Names["definers"] = () =>
+      library.index.all().map(({ path, profile }) => {
+        const document = library.opened(path);
+        return { path, names: document ? namesIn(document.outline()) : profile.names };
+      });
     return { roots: library.roots, listing: this.indexer.listing, definers };
   }
 

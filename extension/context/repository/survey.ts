@@ -30,9 +30,15 @@ export class Survey {
   private readonly saved: Surveyed[] = [];
   private readonly made: { version: number; roots: Roots };
 
-  constructor(private readonly library: Library) {
+  /** What `earlier` knows of a file that has not changed is not worked out again. */
+  constructor(
+    private readonly library: Library,
+    earlier: Survey | undefined,
+  ) {
     this.made = { version: library.index.version, roots: library.roots };
-    this.ready = this.build(library.index.all().sort((a, b) => (a.path < b.path ? -1 : 1)));
+    const files = library.index.all().sort((a, b) => (a.path < b.path ? -1 : 1));
+    const known = earlier?.made.roots === library.roots ? earlier.saved : [];
+    this.ready = this.build(files, new Map(known.map((file) => [file.terms, file])));
   }
 
   isCurrent(): boolean {
@@ -59,11 +65,9 @@ export class Survey {
     return source && (await this.library.roots.admits(source.path)) ? source : undefined;
   }
 
-  private async build(files: IndexedFile[]): Promise<void> {
-    for (const [number, { path, family, profile }] of files.entries()) {
-      const name = nameBelow(this.made.roots, path);
-      const titles = { path: packTerms(name), names: packTerms(profile.names) };
-      this.saved.push({ ...profile, number, path, name, family, role: roleOf(name), titles });
+  private async build(files: IndexedFile[], known: Map<PackedTerms, Surveyed>): Promise<void> {
+    for (const [number, file] of files.entries()) {
+      this.saved.push({ ...(known.get(file.profile.terms) ?? describe(file, this.made.roots)), number });
       this.graph.define(this.saved[number]!);
       if (number % FILES_PER_TURN === 0) await setImmediate();
     }
@@ -72,4 +76,10 @@ export class Survey {
       if (file.number % FILES_PER_TURN === 0) await setImmediate();
     }
   }
+}
+
+function describe({ path, family, profile }: IndexedFile, roots: Roots): Omit<Surveyed, "number"> {
+  const name = nameBelow(roots, path);
+  const titles = { path: packTerms(name), names: packTerms(profile.names) };
+  return { path, name, family, role: roleOf(name), titles, ...profile };
 }
