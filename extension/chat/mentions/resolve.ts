@@ -63,7 +63,8 @@ async function locate(sources: Sources, name: string): Promise<string> {
 }
 
 async function onlyEndingIn(sources: Sources, name: string): Promise<string | undefined> {
-  const { paths } = await sources.context().pathsEndingIn(name);
+  const { paths, isComplete } = await sources.context().pathsEndingIn(name);
+  if (!isComplete) throw new Error(`The workspace's files are not all known yet. Write the whole path of ${name}.`);
   if (paths.length <= 1) return paths[0];
   throw new Error(`${name} is ambiguous. Name one of ${some(paths.map((path) => sources.workspace.nameOf(path)))}.`);
 }

@@ -26,8 +26,11 @@ const INLINE_CODE = /(?<![`\\])(`{1,2})[^`\n]+\1/g;
 /** An address has a letter before its @, and an import a quote. Chinese and Japanese put no space there. */
 const START = /(?<=^|[\s([{,;*“\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー，。、：（])@(?=[^\s@])/gu;
 const QUOTED = /^"((?:[^"\\\n]|\\.)+)"/;
+/** Up to a space or a mark that ends a clause. It does not start with an operator. */
 const BARE = /^(?![\])}{=@:!?*#\\-]|\/+(?:\s|$))(?:\\ |[^\s,;"`<>，。、：；？！（）”])+/;
+/** A few words, of which the last has an extension. */
 const WITH_SPACES = /^(?:[^\s@"]+ ){1,5}?[^\s@".]+(?:\.\w+)+(?::\d+(?:-\d+)?)?/;
+/** ":10-24", ":10:5" with a column, "#L10-L24" as on GitHub, or "#symbol". */
 const SUFFIX = /(?:(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?|#([\p{L}_$#][\p{L}\p{N}_$#.]*))/u;
 const [SUFFIX_FIRST, SUFFIX_LAST] = [new RegExp(`^${SUFFIX.source}`, "u"), new RegExp(`${SUFFIX.source}$`, "u")];
 /** No path is longer, and it bounds the work on each @. */
@@ -96,11 +99,8 @@ function referenceOf(written: string): Reference {
 
 function suffixOf(match: RegExpExecArray | null): Pick<Reference, "lines" | "symbol"> {
   const [, from, to = from, symbol] = match ?? [];
-  return from
-    ? { lines: { from: Number(from), to: Number(to) } }
-    : symbol
-      ? { symbol: symbol.replace(/\.+$/, "") }
-      : {};
+  if (from) return { lines: { from: Number(from), to: Number(to) } };
+  return symbol ? { symbol: symbol.replace(/\.+$/, "") } : {};
 }
 
 /** Whether a word is part of code that was pasted without a fence. */
