@@ -64,9 +64,12 @@ export async function accepted(document, { command = "commit", tries = 100 } = {
 
 /** The page that "Explain Last Completion" shows. */
 export async function explanation() {
+  const page = () => vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === "galerne")?.getText();
+  const before = page();
   await execute("galerne.explainLastCompletion");
-  await setTimeout(300);
-  const text = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === "galerne").getText();
+  // VS Code shows the page that it had until the new one has come, which may also be the same.
+  for (let i = 0; i < 60 && page() === before; i++) await setTimeout(50);
+  const text = page();
   await execute("workbench.action.closeActiveEditor");
   return text;
 }

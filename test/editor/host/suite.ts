@@ -40,7 +40,8 @@ async function explainedAt(marked, name) {
 const TESTS = {
   async "registers every command that it contributes"() {
     const contributed = extension().packageJSON.contributes.commands.map(({ command }) => command);
-    const registered = (await vscode.commands.getCommands()).filter((command) => command.startsWith("galerne."));
+    // VS Code adds commands of its own for the view `galerne.chat`.
+    const registered = (await vscode.commands.getCommands()).filter((command) => /^galerne\.(?!chat\.)/.test(command));
     assert.deepEqual(registered.sort(), contributed.sort());
   },
   async "loads no model for someone who only opens files, or lists the models"() {
