@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { History } from "../../extension/chat/history/history.ts";
 import { toMarkdown } from "../../extension/chat/history/markdown.ts";
 import { bundle } from "../../scripts/esbuild.ts";
-import { folderWith } from "../support/sandbox.ts";
+import { folderWith, writeFiles } from "../support/sandbox.ts";
 import { allTextUnder, filesUnder, scriptedModel, untilAborted, windowWith } from "./support.ts";
 
 const ENGINE = { forget: vi.fn() };
