@@ -24,7 +24,8 @@ export async function recorder(answer) {
 export function relay(target) {
   return recorder(({ method, path, headers, raw }, response) => {
     const { pathname, search } = new URL(path, target());
-    const onward = forward(target() + pathname + search, { method, headers });
+    // llama-server may close a connection just as it is used again, and the retry would be counted as a request.
+    const onward = forward(target() + pathname + search, { method, headers, agent: false });
     onward.on("response", (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
     onward.on("error", () => response.destroy()).end(raw);
     response.on("close", () => onward.destroy());
