@@ -4,7 +4,7 @@ import typescript from "typescript-eslint";
 
 const SHARED = ["engine/service/protocol.ts", "engine/explain.ts"];
 const FEATURES = ["extension/chat/", "extension/completion/", "extension/context/", "extension/refactor/"];
-const BELOW_FEATURES = ["extension/providers/", "extension/workspace/", ...SHARED];
+const BELOW_FEATURES = ["extension/providers/", "extension/text/", "extension/workspace/", ...SHARED];
 const DEVICE = ["engine/device.ts", "engine/explain.ts", "engine/scratch.ts", "engine/text/"];
 
 /** What each part may import besides itself. A file belongs to the first part that its path starts with. */
@@ -18,12 +18,15 @@ const MAY_IMPORT = {
   "extension/providers/servers/": [
     ...SHARED,
     "extension/providers/provider.ts",
+    "extension/providers/unless-aborted.ts",
+    "extension/text/",
     "engine/environment.ts",
     "engine/store/checked.ts",
     "engine/text/",
   ],
-  "extension/providers/": SHARED,
-  "extension/workspace/": [],
+  "extension/providers/": ["extension/text/", ...SHARED],
+  "extension/workspace/": ["extension/text/"],
+  "extension/text/": [],
   "engine/service/": ["engine/"],
   "engine/decode/": DEVICE,
   "engine/gpu/": [...DEVICE, "engine/store/", "kernels/"],

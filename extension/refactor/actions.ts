@@ -1,4 +1,5 @@
 import type { SyntaxFault } from "../context/syntax/errors.ts";
+import { wholeSlice } from "../text/shorten.ts";
 
 /** By their names on the command line, in the order of the menus. */
 export const ACTIONS = {
@@ -45,7 +46,7 @@ const MOST_PROBLEMS = 8;
 const MOST_CHARACTERS = 600;
 
 export function fixInstruction(problems: readonly Problem[], file: readonly string[]): string {
-  const clipped = (text: string): string => text.trim().slice(0, MOST_CHARACTERS).toWellFormed();
+  const clipped = (text: string): string => wholeSlice(text.trim(), 0, MOST_CHARACTERS);
   const list = problems
     .slice(0, MOST_PROBLEMS)
     .map(({ line, message }) => `- ${clipped(message)}\n  at: ${clipped(file[line] ?? "")}`);

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import type { Definition } from "../context/syntax/structure.ts";
+import { wholeSlice } from "../text/shorten.ts";
 import { lost, namesakes, outermost } from "./definitions.ts";
 import { encloses, gistOf } from "./lines.ts";
 import type { File } from "./work.ts";
@@ -34,7 +35,7 @@ export function droppedLines(before: File, after: File): string | undefined {
     return removed && gone.length - added >= NOTABLE_LINES ? [{ count: value.length, first: gone[0]! }] : [];
   });
   const count = runs.reduce((sum, run) => sum + run.count, 0);
-  return runs[0] && `This removes ${count} lines, from "${runs[0].first.slice(0, 60).toWellFormed()}" on.`;
+  return runs[0] && `This removes ${count} lines, from "${wholeSlice(runs[0].first, 0, 60)}" on.`;
 }
 
 /** A sentence about a new function that would hide one of `before`, or one of the file that is being `tested`. */

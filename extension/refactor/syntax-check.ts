@@ -1,4 +1,5 @@
 import type { SyntaxFault } from "../context/syntax/errors.ts";
+import { wholeSlice } from "../text/shorten.ts";
 import type { Source, Work } from "./work.ts";
 
 const MOST_TOLD = 3;
@@ -29,9 +30,7 @@ export async function newErrors({ context }: Pick<Work, "context">, source: Sour
 
 /** The model has seen no line numbers, so it is given the lines themselves. */
 export function complaintOf(errors: NewError[]): string {
-  const list = errors
-    .slice(0, MOST_TOLD)
-    .map(({ message, code }) => `- ${message}, at: ${code.slice(0, 200).toWellFormed()}`);
+  const list = errors.slice(0, MOST_TOLD).map(({ message, code }) => `- ${message}, at: ${wholeSlice(code, 0, 200)}`);
   return `In its file, that code has syntax errors:\n${list.join("\n")}`;
 }
 

@@ -1,4 +1,5 @@
 import type { Message } from "../../engine/service/protocol.ts";
+import { shortened } from "../text/shorten.ts";
 import { gistOf, linesIn } from "./lines.ts";
 import { promptFor, roomAfter, SETTINGS } from "./prompt.ts";
 import { dedented, fenced, tagOf } from "./quote.ts";
@@ -86,9 +87,8 @@ async function judge(work: Work, task: Task, code: string[]): Promise<Pick<Attem
 }
 
 function noCode(prose: string[]): Flaw {
-  const said = gistOf(prose).join(" ");
-  const quoted = said.length > 120 ? `${said.slice(0, 120).toWellFormed()}…` : said;
-  return { complaint: "That has no code block.", cause: `The model wrote no code${said && ` (it said "${quoted}")`}` };
+  const said = shortened(gistOf(prose).join(" "), 120);
+  return { complaint: "That has no code block.", cause: `The model wrote no code${said && ` (it said "${said}")`}` };
 }
 
 function ifUnusable(error: unknown): undefined {

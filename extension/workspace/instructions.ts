@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { wholeSlice } from "../text/shorten.ts";
 import { partsBelow } from "./ignore-rules.ts";
 import { rootHolding } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
@@ -61,5 +62,5 @@ function candidates(roots: readonly string[], near: string | undefined): string[
 function startOf(text: string, length: number): string {
   if (text.length <= length) return text;
   const lineEnd = text.lastIndexOf("\n", length);
-  return lineEnd > length / 2 ? text.slice(0, lineEnd) : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
+  return lineEnd > length / 2 ? text.slice(0, lineEnd) : wholeSlice(text, 0, length);
 }

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import pLimit from "p-limit";
+import { wholeSlice } from "../../text/shorten.ts";
 import type { HistoryEntry } from "../panel-messages.ts";
 import { recordsIn } from "./journal.ts";
 import { NewerFormatError } from "./records.ts";
@@ -73,10 +74,6 @@ function entryOf(id: string, { title, updated, turns }: Transcript): HistoryEntr
 function excerptAt(text: string, index: number): string | undefined {
   if (index < 0) return undefined;
   const [start, end] = [Math.max(0, index - EXCERPT.before), index + EXCERPT.after];
-  const words = text
-    .slice(start, end)
-    .replace(/\p{Surrogate}/gu, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  const words = wholeSlice(text, start, end).replace(/\s+/g, " ").trim();
   return `${start > 0 ? "…" : ""}${words}${end < text.length ? "…" : ""}`;
 }

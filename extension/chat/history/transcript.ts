@@ -1,3 +1,4 @@
+import { shortened } from "../../text/shorten.ts";
 import type { Answer, ChatRecord, Note, Piece, Prompt } from "./records.ts";
 
 const TITLE_LENGTH = 80;
@@ -79,6 +80,5 @@ export function titleFrom(text: string): string {
     .slice(0, 10 * TITLE_LENGTH)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
-  const characters = [...line];
-  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join("")}…` : line;
+  return shortened(line, TITLE_LENGTH);
 }

@@ -1,5 +1,6 @@
 // How text stands in a prompt: under a heading, in a fence that nothing in it can close.
 import { extname } from "node:path";
+import { wholeSlice } from "../../text/shorten.ts";
 
 /** A line that is cut in the middle is better than losing more than this to end on a whole one. */
 const LONGEST_LINE = 1000;
@@ -27,7 +28,7 @@ export function clip(text: string, characters: number): string {
   const lineStart = head.lastIndexOf("\n") + 1;
   const lineEnd = text.indexOf("\n", lineStart);
   const isLong = (lineEnd < 0 ? text.length : lineEnd) - lineStart > LONGEST_LINE;
-  return isLong ? head.replace(/[\uD800-\uDBFF]$/, "") : head.slice(0, lineStart);
+  return isLong ? wholeSlice(text, 0, head.length) : head.slice(0, lineStart);
 }
 
 /** A final line end starts no new line. */

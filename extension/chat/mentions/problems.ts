@@ -1,3 +1,4 @@
+import { wholeSlice } from "../../text/shorten.ts";
 import { block, clip, oneLine } from "./block.ts";
 import { refusal, sentences, type Draft, type Material } from "./material.ts";
 import type { Problem, Sources } from "./sources.ts";
@@ -55,12 +56,6 @@ function describe({ line, column, cell, isError, message, origin }: Problem, nam
   const place = `${oneLine(name)}${cell === undefined ? "" : ` (cell ${cell + 1})`}:${line + 1}:${column + 1}`;
   const said = clip(message, LONGEST.message).trimEnd().replaceAll("\n", "\n  ");
   const start = Math.max(0, column - LONGEST.line / 2);
-  const code =
-    cell === undefined
-      ? lines[line]
-          ?.slice(start, start + LONGEST.line)
-          .replace(/\p{Cs}/gu, "")
-          .trim()
-      : undefined;
+  const code = cell === undefined ? wholeSlice(lines[line] ?? "", start, start + LONGEST.line).trim() : undefined;
   return `${place}: ${isError ? "error" : "warning"}: ${said}${origin && ` (${origin})`}${code ? `\n  > ${code}` : ""}`;
 }

@@ -1,3 +1,4 @@
+import { shortened } from "../../text/shorten.ts";
 import { isField, nest, type Nested } from "../syntax/nesting.ts";
 import { headerFrom } from "../text/headers.ts";
 import type { Reading } from "./excerpts.ts";
@@ -75,5 +76,5 @@ function signatureAt(lines: readonly string[], first: number): string {
     .replace(/(?<=[([]) |,? (?=[)\]])/g, "")
     .replace(/\s*(=>?\s*)?[{:]$/, "")
     .replace(/\($/, "(…)");
-  return text.length > LONGEST_SIGNATURE ? `${[...text].slice(0, LONGEST_SIGNATURE - 1).join("")}…` : text;
+  return shortened(text, LONGEST_SIGNATURE);
 }

@@ -1,4 +1,5 @@
 import type { Node, Tree } from "web-tree-sitter";
+import { wholeSlice } from "../../text/shorten.ts";
 import type { LanguageName } from "./languages.ts";
 
 const QUOTED_CHARACTERS = 40;
@@ -25,7 +26,7 @@ function faultOf(node: Node): SyntaxFault {
   if (node.isMissing) return { line: node.startPosition.row, message: `missing "${node.type}"` };
   // A token that has no node of its own, such as the end of a statement, can be missing too.
   if (!node.isError) return { line: node.startPosition.row, message: `incomplete ${node.type.replaceAll("_", " ")}` };
-  const quoted = node.text.slice(0, QUOTED_CHARACTERS).split("\n")[0]!.toWellFormed();
+  const quoted = wholeSlice(node.text, 0, QUOTED_CHARACTERS).split("\n")[0]!;
   return { line: node.startPosition.row, message: `cannot parse "${quoted}"` };
 }
 

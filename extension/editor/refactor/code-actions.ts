@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { ACTIONS, type Action } from "../../refactor/actions.ts";
+import { shortened } from "../../text/shorten.ts";
 import { DOCUMENTS } from "../documents.ts";
 import { isProblem } from "./site.ts";
 
@@ -46,6 +47,5 @@ function codeAction(action: Action, title: string, kind: vscode.CodeActionKind, 
 }
 
 function startOf(message: string): string {
-  const line = message.split("\n")[0]!;
-  return line.length > QUOTED_CHARACTERS ? `${line.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : line;
+  return shortened(message.split("\n")[0]!, QUOTED_CHARACTERS);
 }

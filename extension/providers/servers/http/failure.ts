@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shortened } from "../../../text/shorten.ts";
 
 /** Whether another try may do better, the key was refused, the prompt must be shorter, or none of these. */
 export type FailureKind = "transient" | "denied" | "too long" | "refused";
@@ -48,7 +49,7 @@ export function quote(body: unknown, key: string | undefined): string {
     .split("'input':")[0]!
     .replace(/[\p{C}\s]+/gu, " ")
     .trim();
-  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line.replace(/[.,]$/, "");
+  return shortened(line, LONGEST_QUOTE).replace(/[.,]$/, "");
 }
 
 export function failureOf(status: number, headers: Record<string, unknown>, words: string): Failure {
