@@ -3,12 +3,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { WorkspaceMentions } from "../../extension/chat/mentions/workspace-mentions.ts";
 import { WorkspaceContext } from "../../extension/context/workspace-context.ts";
+import { CHARACTERS_PER_TOKEN } from "../../extension/text/budget.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
 import { rankWindows } from "./baseline.ts";
 import { git, latestCommits, type Place } from "./commits.ts";
 
 const BUDGETS = [1000, 4000, 16_000, 200_000];
-const CHARACTERS_PER_TOKEN = 3.5;
 
 /** How one way of packing did on one commit. `files` and `places` are the shares of the commit's that it quotes. */
 export interface Trial {

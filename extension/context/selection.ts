@@ -1,10 +1,10 @@
+import { CHARACTERS_PER_TOKEN } from "../text/budget.ts";
 import type { Snippet, Source } from "./context.ts";
 import type { SourceFile } from "./files/source-file.ts";
 import { LIMITS } from "./limits.ts";
 import type { Candidate, Scene } from "./sources/candidate.ts";
 import { isBlank, range } from "./text/lines.ts";
 
-const CHARACTERS_PER_TOKEN = 3.5;
 /** For the separator and the path that a prompt puts above each snippet. */
 const TOKENS_PER_SNIPPET = 10;
 /** These have gaps anyway, so all that one of them takes from a file makes one snippet. */

@@ -1,4 +1,5 @@
 import { isBlank, splitLines } from "../context/text/lines.ts";
+import { fenced } from "../text/fence.ts";
 import { mergeByModel } from "./apply/by-model.ts";
 import { fragmentOf, type Fragment } from "./apply/fragment.ts";
 import { locate } from "./apply/locate.ts";
@@ -9,7 +10,7 @@ import { droppedLines, removedDefinitions } from "./damage.ts";
 import { withImports } from "./imports.ts";
 import { gistOf, isSame, linesIn, withoutBlankEnds } from "./lines.ts";
 import { place } from "./place.ts";
-import { dedented, fenced, quote } from "./quote.ts";
+import { dedented, quote } from "./quote.ts";
 import { elisionIn } from "./reply/elision.ts";
 import { newErrors, warningOf } from "./syntax-check.ts";
 import { parse, warned, type File, type LineRange, type Rewritten, type Work } from "./work.ts";

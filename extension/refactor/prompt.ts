@@ -1,8 +1,10 @@
 import type { Message } from "../../engine/service/protocol.ts";
 import type { ChatProvider } from "../providers/provider.ts";
+import { CHARACTERS_PER_TOKEN } from "../text/budget.ts";
+import { fenced } from "../text/fence.ts";
 import { linesIn, sizeOf } from "./lines.ts";
 import { neighbours } from "./neighbours.ts";
-import { fenced, quote, tagOf } from "./quote.ts";
+import { quote, tagOf } from "./quote.ts";
 import type { Subject } from "./work.ts";
 
 const SYSTEM = "You are an expert programmer. Do exactly what is asked, and keep to the style of the code.";
@@ -17,7 +19,6 @@ const TOKENS = {
   /** The least by which a reply may outgrow the region. */
   growth: 128,
 };
-const CHARACTERS_PER_TOKEN = 3.5;
 
 /** For every request. Unless it is told, a server samples as it likes. */
 export const SETTINGS = { sampling: { temperature: 0, seed: 0 }, isOneOff: true };

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { languageOf } from "../context/syntax/languages.ts";
 import { isBlank } from "../context/text/lines.ts";
+import { fenced } from "../text/fence.ts";
 import type { Source } from "./work.ts";
 
 /** Where a grammar's name is not what people write after a fence. */
@@ -9,13 +10,6 @@ const TAGS: Record<string, string | undefined> = { "c-sharp": "csharp" };
 export function tagOf({ name, language }: Omit<Source, "text">): string {
   const grammar = languageOf(name, language);
   return grammar ? (TAGS[grammar] ?? grammar) : (language ?? extname(name).slice(1)).replace(/[^\w+#-]/g, "");
-}
-
-/** A Markdown block whose fence is longer than any in `lines`. */
-export function fenced(lines: readonly string[], tag: string): string {
-  const longest = lines.reduce((most, line) => Math.max(most, /^\s*(`*)/.exec(line)![1]!.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return [fence + tag, ...lines, fence].join("\n");
 }
 
 export function leadOf(line: string): string {

@@ -1,8 +1,9 @@
 import type { Message } from "../../engine/service/protocol.ts";
+import { fenced } from "../text/fence.ts";
 import { shortened } from "../text/shorten.ts";
 import { gistOf, linesIn } from "./lines.ts";
 import { promptFor, roomAfter, SETTINGS } from "./prompt.ts";
-import { dedented, fenced, tagOf } from "./quote.ts";
+import { dedented, tagOf } from "./quote.ts";
 import { ask, Unusable, type Answer } from "./reply/ask.ts";
 import { BlockReader } from "./reply/block-reader.ts";
 import { unfencedCode } from "./reply/unfenced.ts";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { shareOut } from "../text/budget.ts";
 import { wholeSlice } from "../text/shorten.ts";
 import { partsBelow } from "./ignore-rules.ts";
 import { rootHolding } from "./paths.ts";
@@ -35,13 +36,10 @@ export async function readInstructions(workspace: Workspace, options: Instructio
     if (text?.trim()) found.push({ path, name, text: text.trim() });
   }
 
-  // The shortest take their share first, and leave what they do not need to the others.
-  let room = Math.min(options.mostCharacters ?? Infinity, MOST_CHARACTERS);
-  for (const [index, file] of found.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    const share = Math.floor(room / (found.length - index));
+  const room = Math.min(options.mostCharacters ?? Infinity, MOST_CHARACTERS);
+  for (const [file, share] of shareOut(found, room, ({ text }) => text.length)) {
     if (file.text.length > share) notices.push(`${file.name} is too long, so only its start was sent.`);
     file.text = startOf(file.text, share);
-    room -= file.text.length;
   }
   return {
     text: found.map(({ name, text }) => `Instructions from the repository's ${name}:\n\n${text}`).join("\n\n"),

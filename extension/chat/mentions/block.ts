@@ -1,5 +1,6 @@
 // How text stands in a prompt: under a heading, in a fence that nothing in it can close.
 import { extname } from "node:path";
+import { fenced } from "../../text/fence.ts";
 import { wholeSlice } from "../../text/shorten.ts";
 
 /** A line that is cut in the middle is better than losing more than this to end on a whole one. */
@@ -11,10 +12,7 @@ export function oneLine(text: string): string {
 }
 
 export function block(heading: string, language: string, text: string): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
-  return `${oneLine(heading)}\n${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`.toWellFormed();
+  return `${oneLine(heading)}\n${fenced([text.replace(/\n$/, "")], language)}`.toWellFormed();
 }
 
 export function languageTag(path: string): string {

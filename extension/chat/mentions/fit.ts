@@ -1,3 +1,4 @@
+import { shareOut } from "../../text/budget.ts";
 import type { Draft, Material } from "./material.ts";
 import type { Attachment, TokenBudget } from "./mention.ts";
 
@@ -16,31 +17,20 @@ interface Measured extends Draft {
 
 /** Gives each an equal share of the budget. What the small ones leave goes to the large ones. */
 export async function fit(materials: Material[], budget: TokenBudget): Promise<Attachment[]> {
-  let left = Math.max(0, Math.min(Math.floor(budget.tokens), MOST_TOKENS));
+  const room = Math.max(0, Math.min(Math.floor(budget.tokens), MOST_TOKENS));
   const fitted = await Promise.all(
     materials.map(async (material) => ({
       material,
-      draft: await measure(material, left * MOST_CHARACTERS_PER_TOKEN, budget),
+      draft: await measure(material, room * MOST_CHARACTERS_PER_TOKEN, budget),
     })),
   );
-  for (const [done, item] of fitted.toSorted((a, b) => a.draft.tokens - b.draft.tokens).entries()) {
-    const share = Math.floor(left / (fitted.length - done));
+  for (const [item, share] of shareOut(fitted, room, ({ draft }) => draft.tokens)) {
     if (item.draft.tokens > share) item.draft = await shrink(item.material, item.draft, share, budget);
-    left -= item.draft.tokens;
   }
   return fitted.map(({ material: { kind, label }, draft: { text, tokens, paths = [], ...draft } }) => {
     const notice = draft.notice || (text === "" && NO_ROOM);
     return { kind, label, text, tokens, paths, ...(notice && { notice }) };
   });
-}
-
-/** The same rule for needs that are known beforehand. */
-export function fairShares(needs: number[], room: number): number[] {
-  const shares = needs.map(() => 0);
-  for (const [done, [index, need]] of [...needs.entries()].sort((a, b) => a[1] - b[1]).entries()) {
-    room -= shares[index] = Math.min(need, Math.floor(room / (needs.length - done)));
-  }
-  return shares;
 }
 
 async function measure(material: Material, characters: number, budget: TokenBudget): Promise<Measured> {

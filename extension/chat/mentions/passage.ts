@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
+import { fairShares } from "../../text/budget.ts";
 import { block, clip, countLines, languageTag, span } from "./block.ts";
-import { fairShares } from "./fit.ts";
 import { sentences, type Draft } from "./material.ts";
 
 /** Consecutive text from one file. */

@@ -1,5 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { isBlank } from "../../context/text/lines.ts";
+import { fenced } from "../../text/fence.ts";
 import { partsBelow } from "../../workspace/ignore-rules.ts";
 import { rootHolding } from "../../workspace/paths.ts";
 import { walk } from "../../workspace/walk.ts";
@@ -7,7 +8,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { withoutBlankEnds } from "../lines.ts";
 import { repeatedFunction } from "../damage.ts";
 import { neighbours } from "../neighbours.ts";
-import { dedented, fenced, tagOf } from "../quote.ts";
+import { dedented, tagOf } from "../quote.ts";
 import { parse, type Rewritten, type Source, type Subject, type Work } from "../work.ts";
 import { writeCode } from "../write-code.ts";
 import { withTests } from "./add-tests.ts";

@@ -1,5 +1,5 @@
+import { fairShares } from "../../../text/budget.ts";
 import { block, clip } from "../block.ts";
-import { fairShares } from "../fit.ts";
 import { refusal, sentences, some, withNotice, type Draft, type Material } from "../material.ts";
 import type { Sources } from "../sources.ts";
 import { MOST_FILES, patchesIn, type Patch } from "./patches.ts";
