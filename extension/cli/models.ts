@@ -1,7 +1,8 @@
 import prettyBytes from "pretty-bytes";
 import { ROLES, type ModelListing, type Survey } from "../../engine/service/protocol.ts";
 import { briefContext } from "../providers/progress.ts";
-import { inWords, setUp } from "../providers/roles.ts";
+import { setUp } from "../providers/roles.ts";
+import { inWords } from "../text/wording.ts";
 import type { Session } from "./session.ts";
 import { table } from "./table.ts";
 

@@ -1,6 +1,7 @@
 import type { Progress } from "../../engine/service/protocol.ts";
 import { describeProgress, shortName } from "../providers/progress.ts";
-import { byModel, inWords } from "../providers/roles.ts";
+import { byModel } from "../providers/roles.ts";
+import { inWords } from "../text/wording.ts";
 import type { ModelState, RoleModel } from "./models/active-models.ts";
 
 export interface Situation {

@@ -1,5 +1,6 @@
 import { ROLES } from "../../engine/service/protocol.ts";
 import type { DevicePreference, ModelChoice, ModelListing, Role, Survey } from "../../engine/service/protocol.ts";
+import { inWords } from "../text/wording.ts";
 import type { LocalEngine } from "./local-engine.ts";
 import { isServerName } from "./server-name.ts";
 
@@ -65,10 +66,6 @@ export function byModel<Model>(models: Partial<Record<Role, Model>>): [model: Mo
     (role) => models[role]!,
   );
   return [...roles].map(([model, roles]) => [model, inWords(roles)]);
-}
-
-export function inWords(items: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(items);
 }
 
 /** The recommended models in the order in which they are needed, and how much of them has yet to be downloaded. */

@@ -1,11 +1,11 @@
 import { diffArrays } from "diff";
 import type { Definition } from "../context/syntax/structure.ts";
 import { wholeSlice } from "../text/shorten.ts";
+import { some } from "../text/wording.ts";
 import { lost, namesakes, outermost } from "./definitions.ts";
 import { encloses, gistOf } from "./lines.ts";
 import type { File } from "./work.ts";
 
-const MOST_NAMED = 3;
 /** Fewer lines than this are taken for part of an edit. */
 const NOTABLE_LINES = 3;
 /** The diff's time grows with the square of this. */
@@ -18,9 +18,7 @@ export function removedDefinitions(before: File, after: File): string | undefine
   // A syntax error can hide a definition that is still there.
   const isHidden = ({ name }: Definition): boolean => after.errors.length > 0 && after.text.includes(name);
   const gone = outermost(lost(before.definitions, after.definitions)).filter((it) => !isLocal(it) && !isHidden(it));
-  const names = gone.slice(0, MOST_NAMED).map(({ name }) => name);
-  const more = gone.length > MOST_NAMED ? ` and ${gone.length - MOST_NAMED} more` : "";
-  return gone.length > 0 ? `This removes ${names.join(", ")}${more}.` : undefined;
+  return gone.length > 0 ? `This removes ${some(gone.map(({ name }) => name))}.` : undefined;
 }
 
 /** A sentence about the runs of lines that `after` has nothing in place of, if there are any. */

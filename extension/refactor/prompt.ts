@@ -2,6 +2,7 @@ import type { Message } from "../../engine/service/protocol.ts";
 import type { ChatProvider } from "../providers/provider.ts";
 import { CHARACTERS_PER_TOKEN } from "../text/budget.ts";
 import { fenced } from "../text/fence.ts";
+import { counted } from "../text/wording.ts";
 import { linesIn, sizeOf } from "./lines.ts";
 import { neighbours } from "./neighbours.ts";
 import { quote, tagOf } from "./quote.ts";
@@ -72,9 +73,9 @@ export async function roomAfter(provider: ChatProvider, room: number, exchange: 
 }
 
 function tooLong({ region }: Subject, needed: number, size: number): Error {
-  const [lines, tokens, most] = [sizeOf(region), needed, size].map((count) => count.toLocaleString("en"));
   return new Error(
-    `${lines} ${lines === "1" ? "line" : "lines"} of code, the request and the reply need ${tokens} tokens, and the ` +
-      `model's context has ${most}. Select less code, or choose a model with a longer context.`,
+    `${counted(sizeOf(region), "line")} of code, the request and the reply need ${counted(needed, "token")}, ` +
+      `and the model's context has ${size.toLocaleString("en")}. ` +
+      `Select less code, or choose a model with a longer context.`,
   );
 }

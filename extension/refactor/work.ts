@@ -2,6 +2,7 @@ import type { Context } from "../context/context.ts";
 import type { LineRange } from "../context/syntax/grammars.ts";
 import type { Structure } from "../context/syntax/structure.ts";
 import type { ChatProvider } from "../providers/provider.ts";
+import { sentences } from "../text/wording.ts";
 
 export type { LineRange };
 
@@ -58,5 +59,5 @@ export async function parse({ context }: Pick<Work, "context">, { name, text, la
 }
 
 export function warned(result: Rewritten, warning: string | undefined): Rewritten {
-  return warning ? { ...result, warning: result.warning ? `${result.warning} ${warning}` : warning } : result;
+  return warning ? { ...result, warning: sentences(result.warning, warning) } : result;
 }

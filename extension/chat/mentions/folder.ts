@@ -1,6 +1,7 @@
+import { some } from "../../text/wording.ts";
 import { rootHolding } from "../../workspace/paths.ts";
 import { walk } from "../../workspace/walk.ts";
-import { some, type Draft, type Material } from "./material.ts";
+import { type Draft, type Material } from "./material.ts";
 import { passageBlock } from "./passage.ts";
 import { draftPack } from "./repository.ts";
 import type { Sources } from "./sources.ts";

@@ -1,3 +1,4 @@
+import { sentences } from "../../text/wording.ts";
 import type { Attachment, MentionKind } from "./mention.ts";
 
 export type Draft = Pick<Attachment, "text" | "notice"> & Partial<Pick<Attachment, "paths">>;
@@ -21,14 +22,4 @@ export function withNotice(material: Material, notice: string | undefined): Mate
     return { ...inner, notice: inner.text === "" && !inner.notice ? undefined : sentences(notice, inner.notice) };
   };
   return notice ? { ...material, draft } : material;
-}
-
-/** Those that apply, as one notice. */
-export function sentences(...all: (string | false | undefined)[]): string | undefined {
-  return all.filter(Boolean).join(" ") || undefined;
-}
-
-/** As in "a, b, c and 4 more". */
-export function some(names: readonly string[]): string {
-  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
 }

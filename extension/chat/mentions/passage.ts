@@ -1,7 +1,8 @@
 import { isAbsolute } from "node:path";
 import { fairShares } from "../../text/budget.ts";
+import { sentences } from "../../text/wording.ts";
 import { block, clip, countLines, languageTag, span } from "./block.ts";
-import { sentences, type Draft } from "./material.ts";
+import { type Draft } from "./material.ts";
 
 /** Consecutive text from one file. */
 export interface Passage {

@@ -1,6 +1,7 @@
 import { wholeSlice } from "../../text/shorten.ts";
+import { counted, sentences } from "../../text/wording.ts";
 import { block, clip, oneLine } from "./block.ts";
-import { refusal, sentences, type Draft, type Material } from "./material.ts";
+import { refusal, type Draft, type Material } from "./material.ts";
 import type { Problem, Sources } from "./sources.ts";
 
 const MOST_PROBLEMS = 500;
@@ -49,7 +50,7 @@ export async function problemsMaterial({ workspace, editor }: Sources): Promise<
       notice: sentences(isCut && `Only the first ${sent.length} of ${count} were sent.`, barred),
     };
   };
-  return { kind: "problems", label: count === 1 ? "1 problem" : `${count} problems`, draft };
+  return { kind: "problems", label: counted(count, "problem"), draft };
 }
 
 function describe({ line, column, cell, isError, message, origin }: Problem, name: string, lines: string[]): string {

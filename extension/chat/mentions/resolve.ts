@@ -1,10 +1,11 @@
 // Decides what a reference names.
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute } from "node:path";
+import { some } from "../../text/wording.ts";
 import { diffMaterial } from "./diff/diff.ts";
 import { fileMaterial } from "./file.ts";
 import { folderMaterial } from "./folder.ts";
-import { refusal, some, type Material } from "./material.ts";
+import { refusal, type Material } from "./material.ts";
 import { problemsMaterial } from "./problems.ts";
 import { repoMaterial } from "./repository.ts";
 import { selectionMaterial } from "./selection.ts";

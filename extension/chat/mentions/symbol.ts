@@ -1,6 +1,7 @@
 import { LIMITS } from "../../context/limits.ts";
+import { some } from "../../text/wording.ts";
 import { linesOf, readExisting } from "./file.ts";
-import { refusal, some, withNotice, type Material } from "./material.ts";
+import { refusal, withNotice, type Material } from "./material.ts";
 import { draftPassages, placeOf, type Passage } from "./passage.ts";
 import type { Sources } from "./sources.ts";
 

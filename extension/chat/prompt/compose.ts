@@ -1,5 +1,5 @@
 import type { Message } from "../../../engine/service/protocol.ts";
-import { inWords } from "../../providers/roles.ts";
+import { inWords } from "../../text/wording.ts";
 import { readInstructions } from "../../workspace/instructions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { ChatModel } from "../chat-model.ts";

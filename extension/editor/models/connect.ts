@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { ROLES, type Role } from "../../../engine/service/protocol.ts";
-import { inWords } from "../../providers/roles.ts";
 import { isKeyRefused, openServer } from "../../providers/server-access.ts";
 import { serverName, type ServerChoice } from "../../providers/server-name.ts";
 import { leavesMachine, rootOf } from "../../providers/servers/address.ts";
 import type { Server } from "../../providers/servers/server.ts";
 import type { Protocol } from "../../providers/servers/settings.ts";
+import { inWords } from "../../text/wording.ts";
 import { networkEnvironment, saveModel } from "../settings.ts";
 import type { ActiveModels } from "./active-models.ts";
 import { cancellably, inform, withoutIcons } from "./notices.ts";

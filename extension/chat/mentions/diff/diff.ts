@@ -1,6 +1,7 @@
 import { fairShares } from "../../../text/budget.ts";
+import { counted, sentences, some } from "../../../text/wording.ts";
 import { block, clip } from "../block.ts";
-import { refusal, sentences, some, withNotice, type Draft, type Material } from "../material.ts";
+import { refusal, withNotice, type Draft, type Material } from "../material.ts";
 import type { Sources } from "../sources.ts";
 import { MOST_FILES, patchesIn, type Patch } from "./patches.ts";
 
@@ -35,7 +36,7 @@ export async function diffMaterial({ workspace, editor }: Sources): Promise<Mate
   if (patches.length === 0)
     return refuse(notice ?? "No text has changed since the last commit, links and submodules aside.");
   const files = new Set(patches.map(({ paths }) => paths[0])).size;
-  const label = `diff (${files} ${files === 1 ? "file" : "files"})`;
+  const label = `diff (${counted(files, "file")})`;
   return withNotice({ kind: "diff", label, draft: (characters) => draftDiff(patches, characters) }, notice);
 }
 
