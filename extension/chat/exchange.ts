@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ChatRequest, Reply } from "../../engine/service/protocol.ts";
-import { unlessAborted } from "../providers/servers/unless-aborted.ts";
+import { unlessAborted } from "../providers/unless-aborted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ChatModel } from "./chat-model.ts";
 import type { Conversation } from "./history/conversation.ts";

@@ -1,4 +1,5 @@
 import type { ChatProvider } from "../providers/provider.ts";
+import { chatUntil } from "../providers/reply.ts";
 
 const CATEGORIES = {
   violence: "threatens, urges or gives real help with physical harm to people, including to oneself",
@@ -44,20 +45,16 @@ export async function objectionTo(
   }
 
   let reply = "";
-  const enough = new AbortController();
   const messages = [
     { role: "system" as const, text: TASK },
     { role: "user" as const, text: question },
   ];
-  await provider
-    .chat(
-      { messages, maxTokens, isOneOff: true },
-      (part) => part.kind === "text" && (reply += part.text).length > MOST_CHARACTERS && enough.abort(),
-      AbortSignal.any([signal, enough.signal]),
-    )
-    .catch((error: unknown) => {
-      if (signal.aborted || !enough.signal.aborted) throw error;
-    });
+  await chatUntil(
+    provider,
+    { messages, maxTokens, isOneOff: true },
+    (part) => part.kind === "text" && (reply += part.text).length > MOST_CHARACTERS,
+    signal,
+  );
 
   const label = VERDICT.exec(reply)?.[1]?.toLowerCase();
   if (label === undefined) return "the model gave no verdict on it. Choose a larger model, or switch moderation off";

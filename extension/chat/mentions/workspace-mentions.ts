@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { unlessAborted } from "../../providers/unless-aborted.ts";
 import { fit } from "./fit.ts";
 import { refusal } from "./material.ts";
 import type { Attachment, Mentions, Suggestion, TokenBudget } from "./mention.ts";
@@ -20,9 +20,7 @@ export class WorkspaceMentions implements Mentions {
     signal?.throwIfAborted();
     const attached = this.gather(question, budget);
     // The index goes on, since the next question will need it.
-    if (signal) await Promise.race([attached, once(signal, "abort")]);
-    signal?.throwIfAborted();
-    return attached;
+    return signal ? unlessAborted(attached, signal) : attached;
   }
 
   private async gather(question: string, budget: TokenBudget): Promise<Attachment[]> {

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { explain } from "../../../engine/explain.ts";
 import type { ChatRequest, Generation, Output, Reply, ReplyPart } from "../../../engine/service/protocol.ts";
 import type { ChatProvider, Provider, Request } from "../provider.ts";
+import { unlessAborted } from "../unless-aborted.ts";
 import { rootOf } from "./address.ts";
 import type { Backend, Dialect } from "./backend.ts";
 import { reply } from "./chat/reply.ts";
@@ -14,7 +15,6 @@ import { mistral } from "./protocols/mistral.ts";
 import { ollama } from "./protocols/ollama.ts";
 import { openai } from "./protocols/openai.ts";
 import type { Protocol, ServerSettings } from "./settings.ts";
-import { unlessAborted } from "./unless-aborted.ts";
 
 const DIALECTS: Record<Protocol, Dialect> = { openai, mistral, "llama.cpp": llamaCpp, ollama };
 

@@ -1,5 +1,5 @@
 import type { AssistantMessage, ChatRequest, ReplyPart } from "../../../engine/service/protocol.ts";
-import { messageOf } from "../../providers/reply.ts";
+import { chatUntil, messageOf } from "../../providers/reply.ts";
 import type { Work } from "../work.ts";
 import type { Block, BlockReader } from "./block-reader.ts";
 
@@ -13,29 +13,27 @@ export interface Answer {
 
 /** Stops the model at the closing fence. Rejects if the reply is cut short. */
 export async function ask(work: Work, request: ChatRequest, reader: BlockReader, isRepair: boolean): Promise<Answer> {
-  const enough = new AbortController();
-  const signal = AbortSignal.any([enough.signal, ...(work.signal ? [work.signal] : [])]);
   const parts: ReplyPart[] = [];
   let [tail, lines] = ["", 0];
 
-  const onPart = (part: ReplyPart): void => {
-    if (signal.aborted || part.kind === "call") return;
+  const read = (part: ReplyPart): boolean => {
+    if (part.kind === "call") return false;
     parts.push(part);
-    if (part.kind === "reasoning") return work.onProgress?.({ stage: "reasoning", lines });
+    if (part.kind === "reasoning") {
+      work.onProgress?.({ stage: "reasoning", lines });
+      return false;
+    }
     reader.push(part.text);
     tail = (tail + part.text).slice(-LOOP.characters - LOOP.period);
     lines += part.text.split("\n").length - 1;
     work.onProgress?.({ stage: isRepair ? "repairing" : "writing", lines });
-    if (reader.block || isLoop(tail, request)) enough.abort();
+    return reader.block !== undefined || isLoop(tail, request);
   };
-  const reply = await work.provider.chat(request, onPart, signal).catch((error: unknown) => {
-    if (!enough.signal.aborted) throw error;
-  });
-  work.signal?.throwIfAborted();
+  const reply = await chatUntil(work.provider, request, read, work.signal);
 
   if (reader.block) return { message: messageOf(parts), block: reader.block };
-  if (enough.signal.aborted) throw new Unusable("The model kept repeating itself");
-  if (reply?.finish === "end") return { message: messageOf(parts), block: reader.end() };
+  if (!reply) throw new Unusable("The model kept repeating itself");
+  if (reply.finish === "end") return { message: messageOf(parts), block: reader.end() };
   reader.push("\n");
   if (reader.block) return { message: messageOf(parts), block: reader.block };
   throw new Unusable(`The model's reply was cut off at ${request.maxTokens.toLocaleString("en")} tokens`);

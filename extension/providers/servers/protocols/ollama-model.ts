@@ -1,4 +1,5 @@
 import type { ChatRequest, Hole, ReplyPart } from "../../../../engine/service/protocol.ts";
+import { unlessAborted } from "../../unless-aborted.ts";
 import type { Backend, ChatStep, CompletionRequest, CompletionStep } from "../backend.ts";
 import { CallAssembly, toolsField } from "../chat/tool-calls.ts";
 import { odds } from "../completion/odds.ts";
@@ -6,7 +7,6 @@ import { STOPS, textBefore, textPrompt } from "../completion/prompts.ts";
 import { Disguise } from "../control-spellings.ts";
 import { jsonLines } from "../http/framing.ts";
 import type { Call, Http } from "../http/http.ts";
-import { unlessAborted } from "../unless-aborted.ts";
 import { Generated, Progress, Said, stepOf, written } from "./ollama-forms.ts";
 
 /** Ollama unloads a model after five idle minutes, or sooner to make room for another. */
