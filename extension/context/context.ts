@@ -1,22 +1,10 @@
+import type { Position, TextEdit } from "../text/position.ts";
 import type { Structure } from "./syntax/structure.ts";
-
 import type { Repository } from "./repository/repository.ts";
-
-/** Lines and columns count from 0, columns in UTF-16 units. */
-export interface Position {
-  line: number;
-  column: number;
-}
 
 /** `path` is absolute, or a bare name for a text that was never saved. */
 export interface Place extends Position {
   path: string;
-}
-
-export interface TextEdit {
-  start: Position;
-  end: Position;
-  text: string;
 }
 
 export const SOURCES = ["scopes", "definitions", "imports", "similar", "edits", "tabs", "server"] as const;

@@ -1,4 +1,5 @@
-import type { Context, Place, Snippet, SnippetQuery, Surroundings, TextEdit } from "./context.ts";
+import type { TextEdit } from "../text/position.ts";
+import type { Context, Place, Snippet, SnippetQuery, Surroundings } from "./context.ts";
 import { Document } from "./files/document.ts";
 import { Library } from "./files/library.ts";
 import { Roots } from "./files/roots.ts";

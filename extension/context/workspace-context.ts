@@ -1,4 +1,5 @@
-import type { Context, Place, Snippet, SnippetQuery, Surroundings, TextEdit } from "./context.ts";
+import type { TextEdit } from "../text/position.ts";
+import type { Context, Place, Snippet, SnippetQuery, Surroundings } from "./context.ts";
 import { LIMITS } from "./limits.ts";
 import type { Listener } from "./listener.ts";
 import type { Usage } from "./local-context.ts";

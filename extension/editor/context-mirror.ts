@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { Context, Position } from "../context/context.ts";
+import type { Context } from "../context/context.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
+import type { Position } from "../text/position.ts";
 import { IGNORE_FILES } from "../workspace/ignore-rules.ts";
 import { isCell, isCompletable, partsOf } from "./documents.ts";
 

@@ -1,5 +1,5 @@
 import { splitLine, type Cursor } from "../../../extension/completion/cursor.ts";
-import type { TextEdit } from "../../../extension/context/context.ts";
+import type { TextEdit } from "../../../extension/text/position.ts";
 
 /** A suggestion, or with an empty `text` the decision to stay silent. */
 export interface Answer {

@@ -1,5 +1,5 @@
 import type { Cursor } from "../../../extension/completion/cursor.ts";
-import type { TextEdit } from "../../../extension/context/context.ts";
+import type { TextEdit } from "../../../extension/text/position.ts";
 import type { Random } from "../../seeded/random.ts";
 import { indentationOf } from "../repository.ts";
 

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import pLimit from "p-limit";
+import { escaped } from "../../text/pattern.ts";
 import { wholeSlice } from "../../text/shorten.ts";
 import type { HistoryEntry } from "../panel-messages.ts";
 import { recordsIn } from "./journal.ts";
@@ -46,7 +47,7 @@ export class Listing {
 }
 
 function searchFor(words: string[]): (id: string, path: string) => Promise<HistoryEntry | undefined> {
-  const patternOf = (word: string): RegExp => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  const patternOf = (word: string): RegExp => new RegExp(escaped(word), "i");
   const patterns = words.map(patternOf);
   const stored = words.map((word) => patternOf(JSON.stringify(word).slice(1, -1)));
   return async (id, path) => {

@@ -1,7 +1,7 @@
 // The stored format, which docs/chat.md describes. Applying a record twice changes nothing.
 import { z } from "zod";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const count = z.int().nonnegative();
 const strings = z.array(z.string());

@@ -37,7 +37,7 @@ export async function draftPack(sources: Sources, query: Omit<PackQuery, "codeSh
 }
 
 /** A pack's map as a model reads it. */
-export function mapBlock(workspace: Workspace, { files, folders, map }: Pack, subject: string): string {
+function mapBlock(workspace: Workspace, { files, folders, map }: Pack, subject: string): string {
   const nameOf = (path: string): string => oneLine(workspace.nameOf(path));
   const lines = map.flatMap(({ path, signatures }) => [
     nameOf(path),

@@ -1,6 +1,7 @@
 // Finds what may be mentions in a question, and writes them. Which of them name something is decided later.
 import { extname } from "node:path";
 import { languageOf } from "../../context/syntax/languages.ts";
+import { withLf } from "../../workspace/text/lines.ts";
 
 export const KEYWORDS = ["selection", "problems", "diff", "repo"] as const;
 export type Keyword = (typeof KEYWORDS)[number];
@@ -49,7 +50,7 @@ export function isKeyword(name: string): name is Keyword {
 
 /** In the order of the question, and none from its code spans and blocks. */
 export function findReferences(question: string): Found[] {
-  const prose = question.replace(/\r\n?/g, "\n").replace(FENCED, "").replace(INLINE_CODE, "``");
+  const prose = withLf(question).replace(FENCED, "").replace(INLINE_CODE, "``");
   return [...prose.matchAll(START)].flatMap(({ index }) => {
     const before = prose.slice(Math.max(0, index - REACH), index);
     return read(before.slice(before.lastIndexOf("\n") + 1), prose.slice(index + 1, index + REACH)) ?? [];

@@ -1,5 +1,6 @@
 import type { Point } from "web-tree-sitter";
-import type { Position, TextEdit } from "../context.ts";
+import type { Position, TextEdit } from "../../text/position.ts";
+import { withLf } from "../../workspace/text/lines.ts";
 import { LIMITS } from "../limits.ts";
 import type { Notify } from "../listener.ts";
 import { whyUnparsed, type Grammars } from "../syntax/grammars.ts";
@@ -41,7 +42,7 @@ export class Document extends SourceFile {
   edit(edit: TextEdit, time: number): void {
     const [start, end] = [clamp(this.lines, edit.start), clamp(this.lines, edit.end)];
     const [startIndex, oldEndIndex] = [this.offsetOf(start), this.offsetOf(end)];
-    const text = edit.text.replace(/\r\n?/g, "\n");
+    const text = withLf(edit.text);
     const inserted = text.split("\n");
     const column = (inserted.length === 1 ? start.column : 0) + inserted.at(-1)!.length;
     const newEnd = { line: start.line + inserted.length - 1, column };

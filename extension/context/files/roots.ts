@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { whyExcluded } from "../../workspace/exclusion.ts";
-import { isInside } from "../../workspace/paths.ts";
+import { isInside, rootHolding } from "../../workspace/paths.ts";
 import { isInForeignFolder } from "../../workspace/walk.ts";
 
 const real = (path: string): Promise<string> => realpath(path).catch(() => path);
@@ -22,18 +22,13 @@ export class Roots {
     return new Roots(folders, await Promise.all(folders.map(real)));
   }
 
-  /** The innermost root that holds `path`. */
-  holding(path: string): string | undefined {
-    return this.folders.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length)[0];
-  }
-
   /** The name under which the index knows a file that is reached through links. Undefined outside the roots. */
   async indexedPath(path: string): Promise<string | undefined> {
     if (!isAbsolute(path)) return undefined;
     const target = await real(path);
     const index = this.targets.findIndex((root) => isInside(root, target));
     if (index >= 0) return join(this.folders[index]!, relative(this.targets[index]!, target));
-    return target === path && this.holding(path) ? path : undefined;
+    return target === path && rootHolding(this.folders, path) ? path : undefined;
   }
 
   admits(path: string): Promise<boolean> {
@@ -48,10 +43,10 @@ export class Roots {
 
   private async judge(path: string): Promise<boolean> {
     const indexed = await this.indexedPath(path);
-    const isLinkOut = indexed === undefined && isAbsolute(path) && this.holding(path) !== undefined;
+    const isLinkOut = indexed === undefined && rootHolding(this.folders, path) !== undefined;
     if (isLinkOut) return false;
     for (const name of new Set([path, indexed ?? path])) {
-      const root = isAbsolute(name) ? this.holding(name) : undefined;
+      const root = rootHolding(this.folders, name);
       if ((root && isInForeignFolder(root, name)) || (await whyExcluded(name, root))) return false;
     }
     return true;

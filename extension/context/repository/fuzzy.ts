@@ -1,4 +1,5 @@
-const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+import { escaped } from "../../text/pattern.ts";
+
 const WORD_START = /(?<![\p{L}\p{N}])[\p{L}\p{N}]|(?<!\p{Lu})\p{Lu}/uy;
 
 /** Matches names that hold the typed characters in order, in any case. */
@@ -9,7 +10,7 @@ export class Fuzzy {
 
   constructor(typed: string) {
     this.typed = typed.toLowerCase();
-    const steps = [...typed].map((character) => `[^\\n${escape(character)}]*${escape(character)}`);
+    const steps = [...typed].map((character) => `[^\\n${escaped(character)}]*${escaped(character)}`);
     this.filter = new RegExp(`^${steps.join("")}.*`, "gim");
   }
 

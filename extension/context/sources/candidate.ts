@@ -1,4 +1,5 @@
-import type { Position, SnippetQuery } from "../context.ts";
+import type { Position } from "../../text/position.ts";
+import type { SnippetQuery } from "../context.ts";
 import type { Document } from "../files/document.ts";
 import type { Library } from "../files/library.ts";
 import type { SourceFile } from "../files/source-file.ts";

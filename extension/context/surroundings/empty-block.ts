@@ -1,4 +1,4 @@
-import type { Position } from "../context.ts";
+import type { Position } from "../../text/position.ts";
 import type { Document } from "../files/document.ts";
 import { LIMITS } from "../limits.ts";
 import { headerStart } from "../text/headers.ts";

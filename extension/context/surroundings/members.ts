@@ -1,4 +1,4 @@
-import type { Position } from "../context.ts";
+import type { Position } from "../../text/position.ts";
 import { Document } from "../files/document.ts";
 import type { Library } from "../files/library.ts";
 import type { SourceFile } from "../files/source-file.ts";

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Position } from "../context.ts";
+import type { Position } from "../../text/position.ts";
 import type { Document } from "../files/document.ts";
 
 const PROSE = /comment|string|heredoc|regex|^(jsx_)?text$|char(acter)?_literal/;

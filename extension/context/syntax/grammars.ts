@@ -14,7 +14,7 @@ export interface LineRange {
 }
 
 /** A text or a tree that takes too long. The grammar is still sound. */
-export class TooSlow extends Error {}
+class TooSlow extends Error {}
 
 export class Grammar {
   private readonly parser = new Parser();

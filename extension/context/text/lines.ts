@@ -1,4 +1,4 @@
-import type { Position, TextEdit } from "../context.ts";
+import type { Position, TextEdit } from "../../text/position.ts";
 import { LIMITS } from "../limits.ts";
 
 const LINE_END = /\r\n|\r|\n/;

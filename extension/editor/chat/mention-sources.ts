@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Editor, Problem, Selection } from "../../chat/mentions/sources.ts";
+import { withLf } from "../../workspace/text/lines.ts";
 import { isCell, isCompletable } from "../documents.ts";
 
 const FILES_REMEMBERED = 30;
@@ -25,7 +26,7 @@ export class MentionSources implements Editor, vscode.Disposable {
     // Other texts, such as a file's earlier version, may hold a secret under a name that does not tell.
     if (!editor || !isCompletable(editor.document)) return undefined;
     const { document, selection } = editor;
-    const text = document.getText(selection).replace(/\r\n?/g, "\n");
+    const text = withLf(document.getText(selection));
     return { path: document.uri.fsPath, first: selection.start.line, text, cell: cellOf(document.uri) };
   }
 

@@ -1,27 +1,16 @@
+import type { Position, TextEdit } from "../../text/position.ts";
 import { commonEnds, hunksBetween } from "./hunks.ts";
 import { linesOf } from "./lines.ts";
 
-/** From 0, with columns in UTF-16 units. */
-export interface Point {
-  line: number;
-  column: number;
-}
-
-export interface Replacement {
-  start: Point;
-  end: Point;
-  text: string;
-}
-
 /** What turns `before` into `after`, cut as small as it goes so that cursors and breakpoints stay where they are. */
-export function replacementsBetween(before: string, after: string): Replacement[] {
+export function replacementsBetween(before: string, after: string): TextEdit[] {
   const lines = linesOf(before);
   return hunksBetween(lines, linesOf(after)).map((hunk) => {
     const [removed, added] = [lines.slice(hunk.start, hunk.end).join(""), hunk.lines.join("")];
     let { head, tail } = commonEnds(removed, added);
     if (splitsPair(removed, head)) head--;
     if (splitsPair(removed, removed.length - tail)) tail--;
-    const pointAt = (offset: number): Point => {
+    const pointAt = (offset: number): Position => {
       const above = removed.slice(0, offset).split("\n");
       return { line: hunk.start + above.length - 1, column: above.at(-1)!.length };
     };
