@@ -2,6 +2,7 @@ import { Exchange, type ExchangeOptions } from "../chat/exchange.ts";
 import type { Conversation } from "../chat/history/conversation.ts";
 import type { Answer } from "../chat/history/records.ts";
 import type { Session } from "./session.ts";
+import { printable, tell } from "./terminal.ts";
 
 /** Prints an answer as it comes, and remarks on standard error. `ended` rejects if it failed or was withheld. */
 export function askAloud(
@@ -15,7 +16,7 @@ export function askAloud(
 
   function remark(text: string): void {
     session.stream("");
-    if (!remarks.has(text) && !session.options.json) console.error(printable(text));
+    if (!remarks.has(text) && !session.options.json) tell(text);
     remarks.add(text);
   }
 
@@ -61,9 +62,4 @@ export function replyWriter(session: Session): (kind: "text" | "reasoning", text
     if (kind === "reasoning") process.stderr.write(printable(text));
     last = kind;
   };
-}
-
-/** A model's words must not be able to give the terminal commands. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]/gu, "");
 }

@@ -3,8 +3,9 @@ import type { ChatModel } from "../chat/chat-model.ts";
 import type { ExchangeOptions } from "../chat/exchange.ts";
 import type { Conversation } from "../chat/history/conversation.ts";
 import type { Mentions } from "../chat/mentions/mention.ts";
-import { askAloud, printable } from "./chat-output.ts";
+import { askAloud } from "./chat-output.ts";
 import type { Session } from "./session.ts";
+import { printable, tell } from "./terminal.ts";
 
 const HELP =
   "Tab completes an @ mention. /retry asks again, /new starts afresh, Ctrl+C stops an answer and Ctrl+D ends.";
@@ -38,13 +39,13 @@ export async function converse(session: Session, talk: Talk): Promise<void> {
 
   const place = model.leavesTo === undefined ? "" : ` Code leaves this machine, for ${model.leavesTo}.`;
   const topic = conversation.turns.length > 0 ? ` about "${conversation.title}"` : "";
-  console.error(printable(`Chatting with ${model.name}${topic}.${place}\n${HELP}`));
+  tell(`Chatting with ${model.name}${topic}.${place}\n${HELP}`);
   const stop = (): boolean => {
     running?.stop();
     return running !== undefined;
   };
   for await (const question of typedQuestions(mentions, stop)) {
-    await answer(question).catch(({ message }: Error) => console.error(printable(message)));
+    await answer(question).catch(({ message }: Error) => tell(message));
     console.error();
   }
 }

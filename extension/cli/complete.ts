@@ -1,6 +1,5 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { explain } from "../../engine/explain.ts";
 import { BUDGETS, type Budget } from "../completion/budget.ts";
 import { Completer } from "../completion/completer.ts";
 import { splitLine, type Cursor } from "../completion/cursor.ts";
@@ -9,15 +8,16 @@ import type { Completion } from "../completion/trace.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
 import type { Provider } from "../providers/provider.ts";
 import { isInside } from "../workspace/paths.ts";
+import { LINE_END } from "../workspace/text/lines.ts";
 import { readText } from "./input.ts";
 import type { Session } from "./session.ts";
+import { tell } from "./terminal.ts";
 
-const LINE_END = /\r\n|\r|\n/;
 /** In a larger workspace than this allows for, the files that have been read by then must do. */
 const INDEX_PATIENCE_MS = 10_000;
 
 export async function completeCommand(session: Session, place: string): Promise<void> {
-  const { cursor, source } = await cursorAt(place, session.options.workspace);
+  const { cursor, source } = await cursorAt(place, await session.realRoot());
   const provider = await session.provider("completion");
   const device = session.server ? "server" : (await session.survey()).device;
   const budget = BUDGETS[device === "server" ? "gpu" : device];
@@ -43,7 +43,7 @@ async function completeOnce(
   cursor: Cursor,
   source: string,
 ): Promise<Completion> {
-  const context = new WorkspaceContext(session.runtime, { onNotice: (notice) => console.error(notice) });
+  const context = new WorkspaceContext(session.runtime, { onNotice: tell });
   const completer = new Completer(provider, context, budget, { mayWorkAhead: () => false });
   try {
     context.open(cursor.path, source);
@@ -55,12 +55,9 @@ async function completeOnce(
   }
 }
 
-async function cursorAt(place: string, workspace: string): Promise<{ cursor: Cursor; source: string }> {
+async function cursorAt(place: string, root: string): Promise<{ cursor: Cursor; source: string }> {
   const [, file, lineText, columnText] = /^(.+):([1-9]\d*):([1-9]\d*)$/s.exec(place) ?? [];
   if (file === undefined) throw new Error(`"${place}" is not a place. Give FILE:LINE:COLUMN, counted from 1.`);
-  const root = await realpath(workspace).catch((error: unknown) => {
-    throw explain(`Cannot open the workspace ${resolve(workspace)}`, error);
-  });
   const source = await readText(resolve(root, file));
   const lines = source.split(LINE_END);
   const path = join(await realpath(dirname(resolve(root, file))), basename(file));

@@ -5,13 +5,13 @@ import { isKeyRefused } from "../providers/server-access.ts";
 import { PROTOCOLS } from "../providers/servers/settings.ts";
 import { ACTIONS } from "../refactor/actions.ts";
 import { chatCommand, historyCommand } from "./chat.ts";
-import { printable } from "./chat-output.ts";
 import { completeCommand } from "./complete.ts";
 import { doctorCommand } from "./doctor.ts";
 import { modelsCommand, pullCommand, removeCommand, setupCommand } from "./models.ts";
 import { numberFrom, wholeNumberFrom } from "./numbers.ts";
 import { refactorCommand } from "./refactor.ts";
 import { Session, type CommonOptions } from "./session.ts";
+import { tell } from "./terminal.ts";
 import { generateCommand, tokenizeCommand } from "./text.ts";
 
 const program = new Command("galerne")
@@ -83,6 +83,6 @@ command("refactor", "print a diff that rewrites some lines, or the function arou
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 await program.parseAsync().catch((error: Error) => {
   const message = isKeyRefused(error) ? error.message.replace(/\.$/, " in GALERNE_API_KEY.") : error.message;
-  console.error(printable(message.replaceAll(/\s*\n\s*/g, " ")));
+  tell(message.replaceAll(/\s*\n\s*/g, " "));
   process.exitCode = 1;
 });

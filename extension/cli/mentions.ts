@@ -2,12 +2,13 @@ import type { Mentions } from "../chat/mentions/mention.ts";
 import { WorkspaceMentions } from "../chat/mentions/workspace-mentions.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { tell } from "./terminal.ts";
 
 /** The workspace is indexed only if a mention needs that. Until `dispose`, its worker keeps the process alive. */
 export function terminalMentions(workspace: Workspace, runtime: string): { mentions: Mentions; dispose(): void } {
   let started: WorkspaceContext | undefined;
   const start = (): WorkspaceContext => {
-    const context = new WorkspaceContext(runtime, { onNotice: (notice) => console.error(notice) });
+    const context = new WorkspaceContext(runtime, { onNotice: tell });
     void context.setRoots([...workspace.roots]);
     return context;
   };

@@ -5,6 +5,7 @@ import { confine } from "../workspace/place.ts";
 import { rebase } from "../workspace/rebase.ts";
 import { rewrite } from "../workspace/text/rewrite.ts";
 import type { Change, Workspace } from "../workspace/workspace.ts";
+import { spelledOut } from "./terminal.ts";
 
 const COLOURS: Record<string, "green" | "red" | "cyan" | undefined> = { "+": "green", "-": "red", "@": "cyan" };
 
@@ -40,9 +41,4 @@ export function forTerminal(patch: Buffer): string {
     return colour ? styleText(colour, line) : line;
   };
   return lines.map(coloured).join("\n");
-}
-
-/** Spells out what could command a terminal or reorder a line. Dropping it would hide that the code has it. */
-function spelledOut(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, (it) => `\\u{${it.codePointAt(0)!.toString(16)}}`);
 }

@@ -1,6 +1,3 @@
-import { realpath } from "node:fs/promises";
-import { resolve } from "node:path";
-import { explain as explainFailure } from "../../engine/explain.ts";
 import type { ReplyPart } from "../../engine/service/protocol.ts";
 import { WorkspaceContext } from "../context/workspace-context.ts";
 import { messageOf } from "../providers/reply.ts";
@@ -11,9 +8,10 @@ import type { Subject, Work } from "../refactor/work.ts";
 import { DiskWorkspace } from "../workspace/disk/disk-workspace.ts";
 import type { Proposal } from "../workspace/review.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { printable, replyWriter } from "./chat-output.ts";
+import { replyWriter } from "./chat-output.ts";
 import { forTerminal, patchOf } from "./patch.ts";
 import type { Session } from "./session.ts";
+import { tell } from "./terminal.ts";
 
 interface RefactorOptions {
   instruction?: string;
@@ -29,16 +27,12 @@ export async function refactorCommand(
   const { instruction = "", write = false } = options;
   if (action === "edit" && instruction.trim() === "") throw new Error("Say what to change, with --instruction.");
   if (action === "explain" && write) throw new Error("An explanation changes no file. Leave out --write.");
-  const root = await realpath(session.options.workspace).catch((error: unknown) => {
-    throw explainFailure(`Cannot open the workspace ${resolve(session.options.workspace)}`, error);
-  });
-  const workspace = new DiskWorkspace([root]);
+  const workspace = new DiskWorkspace([await session.realRoot()]);
   const site = await siteAt(place, workspace);
-  const onNotice = (notice: string): void => console.error(notice);
-  const context = new WorkspaceContext(session.runtime, { onNotice });
+  const context = new WorkspaceContext(session.runtime, { onNotice: tell });
   try {
     const focus = await focusOn({ context }, workspace, site, action);
-    const work = { provider: await session.provider("chat"), context, onNotice };
+    const work = { provider: await session.provider("chat"), context, onNotice: tell };
     if (action === "explain")
       await printExplanation(session, work, await subjectOf(work, workspace, focus), instruction);
     else await deliver(session, workspace, await propose(work, workspace, focus, { action, instruction }), write);
@@ -75,7 +69,7 @@ async function deliver(
     throw new Error(`${file} was not written. ${warning} To take it anyway, pipe the diff to git apply.`);
   if (session.options.json) return;
   if (!proposal) console.error("The model changed nothing.");
-  else if (warning) console.error(printable(warning));
+  else if (warning) tell(warning);
 }
 
 async function printExplanation(session: Session, work: Work, subject: Subject, question: string): Promise<void> {

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
+import { explain } from "../../engine/explain.ts";
 import type { DevicePreference, ModelChoice, Progress, Role, Survey } from "../../engine/service/protocol.ts";
 import { galerneHome } from "../providers/engine-address.ts";
 import { EngineProcess } from "../providers/engine-process.ts";
@@ -47,6 +49,13 @@ export class Session implements Disposable {
   get engine(): LocalEngine {
     if (this.server) throw new Error("This command is only for models on this machine. Leave out the server.");
     return this.local;
+  }
+
+  /** The workspace's folder, with every link followed. */
+  realRoot(): Promise<string> {
+    return realpath(this.options.workspace).catch((error: unknown) => {
+      throw explain(`Cannot open the workspace ${resolve(this.options.workspace)}`, error);
+    });
   }
 
   /** As things stood when the command began. */

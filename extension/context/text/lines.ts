@@ -1,7 +1,6 @@
 import type { Position, TextEdit } from "../../text/position.ts";
+import { LINE_END } from "../../workspace/text/lines.ts";
 import { LIMITS } from "../limits.ts";
-
-const LINE_END = /\r\n|\r|\n/;
 
 /** A BOM is no part of the text, and takes no column. */
 export function splitLines(text: string): string[] {

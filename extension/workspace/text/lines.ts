@@ -1,3 +1,5 @@
+export const LINE_END = /\r\n|\r|\n/;
+
 /** Each with its line end. As in VS Code, a CR alone ends a line too. */
 export function linesOf(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
