@@ -7,6 +7,10 @@ export function percentile(values: number[], percent: number): number {
   return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil((values.length * percent) / 100) - 1)] ?? NaN;
 }
 
+export function mean(values: number[]): number {
+  return values.reduce((a, b) => a + b, 0) / values.length;
+}
+
 export function share<T>(items: T[], holds: (item: T) => boolean): number {
   return items.filter(holds).length / items.length;
 }

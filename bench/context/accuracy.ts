@@ -3,6 +3,7 @@ import { openGpu } from "../../engine/gpu/adapter.ts";
 import { GpuDevice } from "../../engine/gpu/gpu-device.ts";
 import type { ModelFile } from "../../engine/store/model-file.ts";
 import { Readback } from "../../kernels/readback.ts";
+import { mean } from "../completion/statistics.ts";
 
 const CHUNK = 128;
 /** The last positions of each chunk. */
@@ -60,8 +61,4 @@ function logSoftmax(logits: Float32Array): Float32Array {
 
 function likeliest({ logProbabilities }: Prediction): number {
   return logProbabilities.indexOf(logProbabilities.reduce((a, b) => Math.max(a, b)));
-}
-
-function mean(values: number[]): number {
-  return values.reduce((a, b) => a + b) / values.length;
 }

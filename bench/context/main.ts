@@ -1,9 +1,9 @@
 // Measures what long contexts rest on: restoring a saved conversation, and the accuracy of the 8-bit cache.
 import { readFile } from "node:fs/promises";
-import { cpus, loadavg } from "node:os";
 import { Argument, Command, Option } from "commander";
 import { ModelFile } from "../../engine/store/model-file.ts";
 import { Tokenizer } from "../../engine/text/tokenizer.ts";
+import { describeMachine } from "../machine.ts";
 import { measureAccuracy } from "./accuracy.ts";
 import { measureRestore } from "./restore.ts";
 
@@ -22,5 +22,5 @@ const tokenizer = new Tokenizer(file.vocabulary);
 const ids = [...tokenizer.start, ...tokenizer.encode(await readFile(text, "utf8"))].slice(0, tokens);
 if (ids.length !== tokens) command.error(`${text} has ${ids.length} tokens. Give a longer text or a smaller count.`);
 
-console.log(`${cpus()[0]!.model}, ${cpus().length} cores, load ${loadavg()[0]!.toFixed(1)}`);
+console.log(describeMachine());
 console.table(measurement === "restore" ? await measureRestore(path, device, ids) : await measureAccuracy(file, ids));

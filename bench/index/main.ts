@@ -1,9 +1,9 @@
 // Indexes the folders that it is given with the real worker, and queries the index meanwhile and afterwards.
-import { cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import prettyBytes from "pretty-bytes";
 import { WorkspaceContext } from "../../extension/context/workspace-context.ts";
+import { describeMachine } from "../machine.ts";
 import { Timings, Typist, sampleFiles } from "./typist.ts";
 
 const ROUNDS_AFTER = 200;
@@ -32,7 +32,7 @@ for (let round = 0; round < ROUNDS_AFTER; round++) await typist.visit(after, 0);
 const { peakBytes } = (await context.usage())!;
 context.dispose();
 
-console.log(`${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+console.log(describeMachine());
 console.log(
   `${files} files in ${(indexingMs / 1000).toFixed(1)} s, with ${indexed?.cpuSeconds.toFixed(1)} s of the worker's CPU time`,
 );

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { walk } from "../../extension/workspace/walk.ts";
+import { mean } from "../completion/statistics.ts";
 
 const WINDOW_LINES = 40;
 const [K1, B] = [1.2, 0.75];
@@ -23,7 +24,7 @@ export async function rankWindows(root: string, question: string): Promise<strin
       });
     }
   }
-  const usual = windows.reduce((sum, { words }) => sum + words.length, 0) / windows.length;
+  const usual = mean(windows.map(({ words }) => words.length));
   const scored = windows.map((window) => ({ ...window, score: 0 }));
   for (const asked of new Set(wordsOf(question))) {
     const holders = scored.filter(({ words }) => words.includes(asked));

@@ -1,6 +1,7 @@
 // Measures how often @repo quotes the code that real commits went on to change, or with --speed how long it takes.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { mean } from "../completion/statistics.ts";
 import { tryCommits, type Trial } from "./relevance.ts";
 import { timeMentions } from "./speed.ts";
 
@@ -13,12 +14,11 @@ if (folders.length === 0) throw new Error("Usage: npm run bench:mentions -- [--c
 
 function report(title: string, trials: Trial[]): void {
   const rows = [...Map.groupBy(trials, ({ way, budget }) => `${budget} tokens, ${way}`)].map(([name, group]) => {
-    const mean = (key: "files" | "places" | "tokens"): number =>
-      group.reduce((sum, it) => sum + it[key], 0) / group.length;
-    const [files, places] = [Math.round(100 * mean("files")), Math.round(100 * mean("places"))];
+    const meanOf = (key: "files" | "places" | "tokens"): number => mean(group.map((it) => it[key]));
+    const [files, places] = [Math.round(100 * meanOf("files")), Math.round(100 * meanOf("places"))];
     return [
       name,
-      { commits: group.length, "files %": files, "places %": places, tokens: Math.round(mean("tokens")) },
+      { commits: group.length, "files %": files, "places %": places, tokens: Math.round(meanOf("tokens")) },
     ] as const;
   });
   console.log(title);

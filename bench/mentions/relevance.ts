@@ -5,6 +5,7 @@ import { WorkspaceMentions } from "../../extension/chat/mentions/workspace-menti
 import { WorkspaceContext } from "../../extension/context/workspace-context.ts";
 import { CHARACTERS_PER_TOKEN } from "../../extension/text/budget.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
+import { share } from "../completion/statistics.ts";
 import { rankWindows } from "./baseline.ts";
 import { git, latestCommits, type Place } from "./commits.ts";
 
@@ -63,8 +64,8 @@ async function judge(text: string, places: Place[]): Promise<Omit<Trial, "way" |
   const isQuoted = ({ name, line }: Place): boolean =>
     quoted.some((it) => it.name === name && it.from <= line && line <= it.to);
   return {
-    files: names.filter((name) => quoted.some((it) => it.name === name)).length / names.length,
-    places: places.filter(isQuoted).length / places.length,
+    files: share(names, (name) => quoted.some((it) => it.name === name)),
+    places: share(places, isQuoted),
     tokens: await countTokens(text),
   };
 }

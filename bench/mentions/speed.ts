@@ -1,9 +1,10 @@
-import { cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import prettyBytes from "pretty-bytes";
 import { WorkspaceMentions } from "../../extension/chat/mentions/workspace-mentions.ts";
 import { WorkspaceContext } from "../../extension/context/workspace-context.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
+import { percentile } from "../completion/statistics.ts";
+import { describeMachine } from "../machine.ts";
 import { countTokens } from "./relevance.ts";
 
 const QUESTIONS = [
@@ -27,7 +28,7 @@ export async function timeMentions(roots: string[]): Promise<Record<string, { me
       await run(input);
       times.push(Math.round(performance.now() - start));
     }
-    rows[name] = { median: times.sort((a, b) => a - b)[times.length >> 1]!, most: times.at(-1)! };
+    rows[name] = { median: percentile(times, 50), most: Math.max(...times) };
   };
   const ask = (tokens: number) => (question: string) => mentions.attach(`@repo ${question}`, { tokens, countTokens });
 
@@ -39,7 +40,7 @@ export async function timeMentions(roots: string[]): Promise<Record<string, { me
   const keystrokes = NAMES.flatMap((name) => [...name].map((_, index) => name.slice(0, index + 1)));
   await time("suggestions, for each key", keystrokes, (typed) => mentions.suggest(typed));
   const { files } = (await context.pack({ question: "", characters: 0, codeShare: 0 }))!;
-  console.log(`${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+  console.log(describeMachine());
   console.log(`${files} files. Worker's peak memory ${indexed} once indexed, and ${await peak()} at the end`);
   context.dispose();
   return rows;

@@ -1,10 +1,10 @@
 // Opens, streams into and scrolls conversations of real replies, in the built panel.
 import { readFile } from "node:fs/promises";
-import { cpus, loadavg } from "node:os";
 import prettyBytes from "pretty-bytes";
 import type { TurnView } from "../../extension/chat/panel-messages.ts";
 import { browser as findBrowser } from "../../scripts/browser.ts";
 import { percentile } from "../completion/statistics.ts";
+import { describeMachine } from "../machine.ts";
 import { eachFrame } from "./each-frame.ts";
 import { launchBrowser, openPanel, type Panel } from "./harness.ts";
 import { turnsOf } from "./history-file.ts";
@@ -70,7 +70,7 @@ async function stream(panel: Panel, index: number, text: string): Promise<Record
 }
 
 const browser = await launchBrowser(await findBrowser());
-console.log(`${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Chromium ${browser.version()}`);
+console.log(`${describeMachine()}, Chromium ${browser.version()}`);
 const rows: Record<string, object> = {};
 for (const messages of MESSAGES) {
   const panel = await openPanel(browser);
