@@ -1,5 +1,7 @@
 /** Of code, for where an estimate will do. */
 export const CHARACTERS_PER_TOKEN = 3.5;
+/** The control tokens and role names around a message, as in ChatML. Mistral's formats take fewer. */
+export const MESSAGE_OVERHEAD = 6;
 
 /**
  * Gives each item with its equal share of `room`, the smallest first, for the caller to cut it down to that. Its size

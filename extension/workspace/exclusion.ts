@@ -1,14 +1,13 @@
-import { realpath } from "node:fs/promises";
 import { ignoredBy, partsBelow, rulesAbove, type Rules } from "./ignore-rules.ts";
+import { followed } from "./paths.ts";
 import { isSecret } from "./secrets.ts";
 
 /** Why the file at `path` must stay out of prompts, if it must. A link is judged by its own name and its target's. */
 export async function whyExcluded(path: string, root: string | undefined): Promise<string | undefined> {
-  const real = (file: string): Promise<string> => realpath(file).catch(() => file);
-  const target = await real(path);
+  const target = await followed(path);
   if (isSecret(path) || isSecret(target)) return "files of this name often hold secrets";
   if (root === undefined) return undefined;
-  return (await whyIgnored(path, root)) ?? (target === path ? undefined : whyIgnored(target, await real(root)));
+  return (await whyIgnored(path, root)) ?? (target === path ? undefined : whyIgnored(target, await followed(root)));
 }
 
 async function whyIgnored(path: string, root: string): Promise<string | undefined> {

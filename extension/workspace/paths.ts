@@ -1,3 +1,4 @@
+import { realpath } from "node:fs/promises";
 import { isAbsolute, relative, sep } from "node:path";
 
 export function isInside(folder: string, path: string): boolean {
@@ -9,4 +10,9 @@ export function isInside(folder: string, path: string): boolean {
 export function rootHolding(roots: readonly string[], path: string): string | undefined {
   if (!isAbsolute(path)) return undefined;
   return roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length)[0];
+}
+
+/** With every link followed, or as it is if that cannot be done. */
+export function followed(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { failure } from "./disk/failure.ts";
 import { whyExcluded } from "./exclusion.ts";
 import { nameIn } from "./names.ts";
-import { isInside, rootHolding } from "./paths.ts";
+import { followed, isInside, rootHolding } from "./paths.ts";
 import { hasReservedName, isInGitFolder } from "./version-control.ts";
 
 /** Where a file is, or would be. */
@@ -47,5 +47,5 @@ export async function targetOf(path: string): Promise<string> {
 }
 
 function realPaths(roots: readonly string[]): Promise<string[]> {
-  return Promise.all(roots.map((root) => realpath(root).catch(() => root)));
+  return Promise.all(roots.map(followed));
 }

@@ -1,8 +1,9 @@
 import { createHash, randomBytes } from "node:crypto";
-import { readdir, realpath, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { explain } from "../../../engine/explain.ts";
 import type { LocalEngine } from "../../providers/local-engine.ts";
+import { followed } from "../../workspace/paths.ts";
 import type { HistoryEntry } from "../panel-messages.ts";
 import { Conversation, ENDINGS } from "./conversation.ts";
 import { isMissing } from "./journal.ts";
@@ -82,7 +83,7 @@ export class History {
 
   private async folders(): Promise<string[]> {
     const names = await Array.fromAsync(this.workspace.roots, async (root) => {
-      const real = await realpath(root).catch(() => root);
+      const real = await followed(root);
       return createHash("sha256").update(real).digest("hex").slice(0, 16);
     });
     return (names.length > 0 ? names : ["no-folder"]).map((name) => join(this.home, "history", name));

@@ -1,4 +1,5 @@
 import type { Message } from "../../../engine/service/protocol.ts";
+import { MESSAGE_OVERHEAD } from "../../text/budget.ts";
 import { inWords } from "../../text/wording.ts";
 import { readInstructions } from "../../workspace/instructions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -7,7 +8,7 @@ import type { Prompt } from "../history/records.ts";
 import type { Turn } from "../history/transcript.ts";
 import type { Attachment, Mentions } from "../mentions/mention.ts";
 import { nowExcluded } from "./excluded.ts";
-import { MESSAGE_OVERHEAD, roomIn, sum, tokensIn, turnsToDrop } from "./fit.ts";
+import { roomIn, sum, tokensIn, turnsToDrop } from "./fit.ts";
 import { isAnswered, messagesOf, questionText } from "./messages.ts";
 import { changesTo, unheardNotes, type News } from "./standing.ts";
 import { SAFETY_PROMPT } from "./wording.ts";

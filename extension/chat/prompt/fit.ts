@@ -1,9 +1,8 @@
+import { MESSAGE_OVERHEAD } from "../../text/budget.ts";
 import type { ChatModel } from "../chat-model.ts";
 import type { Turn } from "../history/transcript.ts";
 import { messagesOf } from "./messages.ts";
 
-/** The control tokens and role names around a message, on the high side. */
-export const MESSAGE_OVERHEAD = 6;
 /** In characters, and as much as the engine takes in a prompt. */
 export const LONGEST_QUESTION = 4e6;
 const MOST_RESERVE = 4096;

@@ -1,10 +1,7 @@
-import { realpath } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { whyExcluded } from "../../workspace/exclusion.ts";
-import { isInside, rootHolding } from "../../workspace/paths.ts";
+import { followed, isInside, rootHolding } from "../../workspace/paths.ts";
 import { isInForeignFolder } from "../../workspace/walk.ts";
-
-const real = (path: string): Promise<string> => realpath(path).catch(() => path);
 
 /** The workspace's folders, and which files may be shown to a model. */
 export class Roots {
@@ -19,13 +16,13 @@ export class Roots {
 
   static async of(roots: string[]): Promise<Roots> {
     const folders = [...new Set(roots.map((root) => resolve(root)))];
-    return new Roots(folders, await Promise.all(folders.map(real)));
+    return new Roots(folders, await Promise.all(folders.map(followed)));
   }
 
   /** The name under which the index knows a file that is reached through links. Undefined outside the roots. */
   async indexedPath(path: string): Promise<string | undefined> {
     if (!isAbsolute(path)) return undefined;
-    const target = await real(path);
+    const target = await followed(path);
     const index = this.targets.findIndex((root) => isInside(root, target));
     if (index >= 0) return join(this.folders[index]!, relative(this.targets[index]!, target));
     return target === path && rootHolding(this.folders, path) ? path : undefined;

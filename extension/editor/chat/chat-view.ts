@@ -3,7 +3,7 @@ import { countLines, span } from "../../chat/mentions/block.ts";
 import { mentionOf } from "../../chat/mentions/syntax.ts";
 import type { ToPanel } from "../../chat/panel-messages.ts";
 import { rootHolding } from "../../workspace/paths.ts";
-import { inert } from "../models/notices.ts";
+import { showError } from "../models/notices.ts";
 import { MentionSources } from "./mention-sources.ts";
 import { panelPage } from "./page.ts";
 import type { Panel } from "./panel.ts";
@@ -116,7 +116,7 @@ export class ChatView implements vscode.WebviewViewProvider, vscode.Disposable {
     try {
       await work();
     } catch (error) {
-      void vscode.window.showErrorMessage(`Galerne: ${inert((error as Error).message)}`);
+      void showError(error as Error);
     }
   }
 }

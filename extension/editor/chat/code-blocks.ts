@@ -7,6 +7,7 @@ import { FileNames } from "../../chat/links.ts";
 import { applyBlock, type CodeBlock } from "../../refactor/apply.ts";
 import { isCompletable } from "../documents.ts";
 import { cancellably, inform } from "../models/notices.ts";
+import { linesOf } from "../refactor/site.ts";
 import type { EditorWorkspace } from "../workspace/editor-workspace.ts";
 import type { ChatServices } from "./services.ts";
 
@@ -45,9 +46,7 @@ export async function applyCode(
 function shownIn(workspace: EditorWorkspace): Target | undefined {
   const editor = codeEditor();
   if (!editor) return undefined;
-  const { start, end, isEmpty } = editor.selection;
-  // Selecting whole lines leaves the cursor at the start of the next.
-  const selection = isEmpty ? undefined : { first: start.line, last: end.line - (end.character === 0 ? 1 : 0) };
+  const selection = editor.selection.isEmpty ? undefined : linesOf(editor.selection);
   return { path: workspace.pathOf(editor.document), language: editor.document.languageId, selection };
 }
 

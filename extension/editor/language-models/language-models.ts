@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Reply } from "../../../engine/service/protocol.ts";
 import type { LocalEngine } from "../../providers/local-engine.ts";
+import { MESSAGE_OVERHEAD } from "../../text/budget.ts";
 import type { ModelState } from "../models/active-models.ts";
 import { readSettings } from "../settings.ts";
 import { answer } from "./answer.ts";
@@ -9,9 +10,6 @@ import { offeredModels, type OfferedModel } from "./offered-models.ts";
 import { ReplyMemory } from "./reply-memory.ts";
 import { optionsOf } from "./request-options.ts";
 import type { RunningReplies } from "./running-replies.ts";
-
-/** What a prompt format puts around a message, in ChatML. Mistral's take less. */
-const FRAME_TOKENS = 6;
 
 /** Offers the local models to VS Code's chat and to other extensions. A failure is theirs to show. */
 export class LanguageModels implements vscode.LanguageModelChatProvider<OfferedModel> {
@@ -78,7 +76,7 @@ export class LanguageModels implements vscode.LanguageModelChatProvider<OfferedM
       ...(message.role === "assistant" ? (message.calls ?? []) : []).map((call) => JSON.stringify(call)),
     ]);
     const counts = await Promise.all(texts.map((text) => provider.countTokens(text)));
-    return counts.reduce((sum, count) => sum + count + FRAME_TOKENS, 0);
+    return counts.reduce((sum, count) => sum + count + MESSAGE_OVERHEAD, 0);
   }
 }
 

@@ -21,6 +21,10 @@ export async function inform(message: string): Promise<void> {
   await vscode.window.showInformationMessage(inert(message));
 }
 
+export function showError({ message }: Error, ...buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showErrorMessage(`Galerne: ${inert(message)}`, ...buttons);
+}
+
 /** Shows an error, with the command that mends it. Gives whether the user wants another try. */
 export async function announce(
   error: Error,
@@ -30,7 +34,7 @@ export async function announce(
   log.error(error.message);
   const [button, command] = isKeyRefused(error) ? ["Set Key", "setKey"] : ["Choose Model", "chooseModel"];
   const buttons = canRetry ? [RETRY, button] : [button];
-  const pressed = await vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`, ...buttons);
+  const pressed = await showError(error, ...buttons);
   if (pressed === button) await vscode.commands.executeCommand(`galerne.${command}`);
   return pressed === RETRY;
 }

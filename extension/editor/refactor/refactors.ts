@@ -6,7 +6,7 @@ import type { Progress, Work } from "../../refactor/work.ts";
 import type { Review } from "../../workspace/review.ts";
 import type { ContextMirror } from "../context-mirror.ts";
 import type { ActiveModels } from "../models/active-models.ts";
-import { announce, cancellably, inert, inform } from "../models/notices.ts";
+import { announce, cancellably, inform, showError } from "../models/notices.ts";
 import type { EditorWorkspace } from "../workspace/editor-workspace.ts";
 import { registerCodeActions } from "./code-actions.ts";
 import { Questions } from "./questions.ts";
@@ -96,7 +96,7 @@ export class Refactors implements vscode.Disposable {
   private report(error: Error): void {
     const { state, log } = this.models;
     if (!state.models.chat || state.error === error.message) return void announce(error, log);
-    void vscode.window.showErrorMessage(`Galerne: ${inert(error.message)}`);
+    void showError(error);
   }
 }
 

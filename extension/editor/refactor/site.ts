@@ -26,6 +26,6 @@ export function rangeOf(document: vscode.TextDocument, { first, last }: LineRang
 }
 
 /** A range that ends at the start of a line has nothing of that line. */
-function linesOf({ start, end }: vscode.Range): LineRange {
+export function linesOf({ start, end }: vscode.Range): LineRange {
   return { first: start.line, last: end.character === 0 && end.line > start.line ? end.line - 1 : end.line };
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { afterCollision, type Proposal, type Review, type Verdict } from "../../workspace/review.ts";
 import { markerIn } from "../../workspace/text/merge.ts";
 import { Collision } from "../../workspace/workspace.ts";
-import { inert } from "../models/notices.ts";
+import { showError } from "../models/notices.ts";
 import type { EditorWorkspace } from "./editor-workspace.ts";
 import { ProposalDiff, type Choice } from "./proposal-diff.ts";
 import { ProposalFiles, SCHEME } from "./proposal-files.ts";
@@ -62,7 +62,7 @@ export class Reviews implements vscode.Disposable {
         return await this.accept(diff.altered);
       } catch (error) {
         // The diff stays open, so that the user can remove the cause and accept again.
-        void vscode.window.showErrorMessage(`Galerne: ${inert((error as Error).message)}`);
+        void showError(error as Error);
       }
     }
     return { isAccepted: false };
