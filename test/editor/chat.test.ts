@@ -30,9 +30,10 @@ test(
     await askWithMention(editor);
     await stopAnswer(editor);
     await findHistory(editor);
-    await applyAlteredCode(editor);
-    await goOnWithServer(editor);
-    await exportAndDelete(editor);
+    const asked = await goOnWithServer(editor);
+    await applyAlteredCode(editor, asked);
+    await followLinkAndInsert(editor);
+    await renameExportAndDelete(editor);
   },
 );
 
@@ -47,8 +48,9 @@ function panelOf(editor) {
       await box.fill(question);
       await box.press("Enter");
     },
-    /** The starter may go on for thousands of tokens. */
+    /** The starter draws its words at random, and may go on for thousands. So a server writes all that is checked. */
     async endAnswer(number) {
+      await answer(number).locator(".markdown", { hasText: /\S/ }).first().waitFor(SLOW);
       await box.press("Escape");
       await answer(number, "[aria-busy=false]").waitFor(SLOW);
     },
@@ -69,9 +71,13 @@ async function setUp(editor) {
 }
 
 async function askWithMention(editor) {
-  const { button, answer, ask, endAnswer } = panelOf(editor);
-  await ask("@harbour.txt What is the boat called?");
-  await answer(1).filter({ hasText: "Marigold" }).waitFor(SLOW);
+  const { box, button, endAnswer } = panelOf(editor);
+  await editor.command("Focus on Folders View", "Explorer");
+  await editor.page.getByRole("treeitem", { name: "harbour.txt" }).click({ button: "right" });
+  await editor.page.getByRole("menuitem", { name: "Add File to Chat" }).click({ delay: 200 });
+  await vi.waitFor(async () => expect(await box.inputValue()).toBe("@harbour.txt "), SLOW);
+  await box.pressSequentially("What is the boat called?");
+  await box.press("Enter");
   await endAnswer(1);
   await button(/^harbour.txt, \d+ tokens/).click();
   await editorWith(editor, /File.harbour.txt.*Marigold/).waitFor();
@@ -104,30 +110,52 @@ async function findHistory(editor) {
   await Promise.all([editor.page.waitForEvent("load"), editor.command("Reload Window", "Developer")]);
   await editor.status("Galerne").waitFor();
   await editor.command("Open Chat");
-  const { page, answer } = panelOf(editor);
+  const { page, button, answer } = panelOf(editor);
   await answer(1, "[data-state=stopped]").waitFor();
   await editor.command("Show Chat History");
   const entries = page.getByRole("list", { name: "Conversations" }).getByRole("listitem");
   await entries.nth(1).waitFor();
-  await page.getByLabel("Search conversations").fill("marigold");
+  await page.getByLabel("Search conversations").fill("boat HARBOUR.txt");
   await entries.nth(1).waitFor({ state: "detached" });
   await entries.getByText("What is the boat called?").first().click();
-  await answer(1).filter({ hasText: "Marigold" }).waitFor();
+  await button(/^harbour.txt, \d+ tokens/).waitFor();
   expect((await editor.galerne(["history"])).stdout).toMatch(/lighthouse.*\n.*boat/);
 }
 
-/** Case 31. */
-async function applyAlteredCode(editor) {
-  const { page, box, button, answer, ask, endAnswer } = panelOf(editor);
-  await editor.command("New Chat");
-  await answer(1).waitFor({ state: "detached" });
-  await ask("Write a Python function that adds two numbers.");
-  const apply = page.getByRole("button", { name: "Apply as a diff", disabled: false }).first();
-  await apply.waitFor({ state: "attached", ...SLOW });
-  await endAnswer(1);
-  await page.locator(".code-block").first().hover();
-  await apply.click();
+/** Gives the server's requests. */
+async function goOnWithServer(editor) {
+  const { page, button, answer } = panelOf(editor);
+  await button(/^Choose a model\. Now .*CPU/).click();
+  await editor.row("A model on a server").waitFor(SLOW);
+  await editor.page.keyboard.press("Escape");
 
+  const { url, asked } = await standIn(mistralApi, ({ messages }) => [
+    messages.at(-1).content.endsWith("Add two numbers.")
+      ? "```python sum.py\ndef add(a, b):\n    return a + b\n```"
+      : "See harbour.txt:2.\n\n```\ncosts $1\n```",
+  ]);
+  editor.configure({ "galerne.chatModel": `mistral+${asRemote(url)}#codestral-latest` });
+  await page.getByText(/^Code goes to /).waitFor();
+  await editor.command("Ask a Question");
+  await editor.enter("A question for the chat", "Add two numbers.");
+  await answer(2, "[data-state=failed]").filter({ hasText: "key is missing" }).waitFor();
+  await editor.toast("key is missing").getByRole("button", { name: "Set Key" }).click();
+  await editor.enter("The key for", KEY);
+  await vi.waitFor(
+    async () => {
+      if (await answer(2, "[data-state=failed]").count()) await button("Retry").last().press("Enter");
+      expect(await answer(2, "[data-state=done]").count()).toBe(1);
+    },
+    { ...SLOW, interval: 500 },
+  );
+  expect(await answer(2).innerText()).toContain("takes the turn before it to");
+  expect(JSON.stringify(asked.at(-1).body.messages)).toContain("Marigold");
+  return asked;
+}
+
+async function applyAlteredCode(editor, asked) {
+  const { box, button, answer } = panelOf(editor);
+  await answer(2).getByRole("button", { name: "Apply as a diff" }).press("Enter");
   await editor.page.locator(".monaco-diff-editor .modified .view-lines", { hasText: "return" }).first().click();
   await editor.page.keyboard.press("ControlOrMeta+End");
   await editor.page.keyboard.insertText("# mine");
@@ -135,40 +163,22 @@ async function applyAlteredCode(editor) {
   await editor.page.locator(".monaco-diff-editor").waitFor({ state: "hidden" });
   await editorWith(editor, /#.mine/).click();
   await editor.page.keyboard.press("ControlOrMeta+s");
-  await vi.waitFor(() => expect(editor.read("sum.py")).toMatch(/def [^]*return[^]*# mine/), SLOW);
+  await vi.waitFor(() => expect(editor.read("sum.py")).toMatch(/^def add\(a, b\):\n {4}return a \+ b\s*# mine/), SLOW);
 
   await editor.page.keyboard.press("ControlOrMeta+Home");
   await editor.page.keyboard.press("Shift+End");
   await editor.command("Add Selection to Chat");
   await vi.waitFor(async () => expect(await box.inputValue()).toBe("@sum.py:1 "), SLOW);
+  await box.pressSequentially("is @selection, I hope?");
   await box.press("Enter");
+  await answer(3, "[data-state=done]").waitFor();
+  expect(asked.at(-1).body.messages.at(-1).content).toMatch(/\+.*# mine[^]*sum.py:1 \(selected\)\n.*\ndef add/);
   await button(/^Your changes to sum.py/).click();
-  await editorWith(editor, /\+#.mine/).waitFor();
-  await endAnswer(2);
+  await editorWith(editor, /\+.*#.mine/).waitFor();
 }
 
-async function goOnWithServer(editor) {
-  const { page, box, button, answer } = panelOf(editor);
-  const { url, asked } = await standIn(mistralApi, () => ["See harbour.txt:2.\n\n```\ncosts $1\n```"]);
-  editor.configure({ "galerne.chatModel": `mistral+${asRemote(url)}#codestral-latest` });
-  await page.getByText(/^Code goes to /).waitFor();
-  await editor.page.getByRole("tab", { name: /^sum.py/ }).click();
-  await editor.command("Add File to Chat");
-  await vi.waitFor(async () => expect(await box.inputValue()).toBe("@sum.py "), SLOW);
-  await box.press("Enter");
-  await answer(3, "[data-state=failed]").filter({ hasText: "key is missing" }).waitFor();
-  await editor.toast("key is missing").getByRole("button", { name: "Set Key" }).click();
-  await editor.enter("The key for", KEY);
-  await vi.waitFor(
-    async () => {
-      if (await answer(3, "[data-state=failed]").count()) await button("Retry").press("Enter");
-      expect(await answer(3, "[data-state=done]").count()).toBe(1);
-    },
-    { ...SLOW, interval: 500 },
-  );
-  expect(await answer(3).innerText()).toMatch(/takes the (turn|2 turns) before it to/);
-  expect(asked.at(-1).body.messages.at(-1).content).toMatch(/# mine[^]*@sum.py$/);
-
+async function followLinkAndInsert(editor) {
+  const { page, answer } = panelOf(editor);
   await page.getByRole("link", { name: "harbour.txt:2" }).click();
   await editorWith(editor, /Marigold/).waitFor();
   await answer(3).getByRole("button", { name: "Insert at the cursor" }).press("Enter");
@@ -177,20 +187,22 @@ async function goOnWithServer(editor) {
   await vi.waitFor(() => expect(editor.read("harbour.txt")).toBe("The boat is called Marigold.\ncosts $1"), SLOW);
 }
 
-async function exportAndDelete(editor) {
+async function renameExportAndDelete(editor) {
   const { page, button } = panelOf(editor);
   await editor.command("Show Chat History");
   await page.getByLabel("Search conversations").fill("");
-  const entry = page.getByRole("listitem").filter({ hasText: "adds two numbers" });
+  await page.getByRole("listitem").filter({ hasText: "lighthouse" }).waitFor();
+  await button(/^@harbour.txt What is the boat called/).press("F2");
+  await page.getByLabel("Title", { exact: true }).fill("Sums at sea");
+  await editor.page.keyboard.press("Enter");
+
+  const entry = page.getByRole("listitem").filter({ hasText: "Sums at sea" });
   await entry.hover();
   await entry.getByRole("button", { name: "Export" }).click();
-  await editorWith(editor, /##.You/).waitFor();
+  await editorWith(editor, /#.Sums.at.sea.*##.You/).waitFor();
   await entry.hover();
   await entry.getByRole("button", { name: "Delete", exact: true }).click();
   await button("Delete for good").click();
   await entry.waitFor({ state: "detached" });
-  await vi.waitFor(
-    async () => expect((await editor.galerne(["history"])).stdout).toMatch(/^.*lighthouse.*\n.*boat.*\n$/),
-    SLOW,
-  );
+  await vi.waitFor(async () => expect((await editor.galerne(["history"])).stdout).toMatch(/^.*lighthouse.*\n$/), SLOW);
 }
