@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { windowWith } from "../chat/support.ts";
@@ -56,6 +57,30 @@ test("it prints nothing that moderation vetoes, and refuses what it cannot do in
     const { code, stdout, stderr } = await run(["chat", ...args]);
     expect([code, stdout, stderr.split("\n")]).toEqual([1, "", [expect.stringMatching(message), ""]]);
   }
+});
+
+test("it answers with a home that cannot be written, and keeps what a failing server wrote", async () => {
+  const { run, sent, home } = await terminal({}, (_, { count, response, events }) => {
+    if (count > 1) return ["Fine."];
+    sendEvents(response, events(["Once"]).slice(0, -1));
+    response.end();
+  });
+  expect(await run(["chat", "A story?"])).toMatchObject({
+    code: 1,
+    stdout: "Once\n",
+    stderr: expect.stringMatching(/^Cannot use the server .*\n$/),
+  });
+  await run(["chat", "--continue", "Go on."]);
+  expect(sent()).toEqual(["A story?", "Once", "Go on."]);
+
+  rmSync(home, { recursive: true });
+  writeFileSync(home, "a file in the folder's way");
+  expect(await run(["chat", "Ask a@b.org"])).toMatchObject({
+    code: 0,
+    stdout: "Fine.\n",
+    stderr: expect.stringMatching(/^Cannot save the conversation.*\n$/),
+  });
+  expect(sent()).toEqual(["Ask a@b.org"]);
 });
 
 test("with no message it converses at a terminal", async () => {
