@@ -50,8 +50,13 @@ export class Chat {
   /** Stops the answer before it, if need be. With `from`, it takes the place of that turn and all later ones. */
   async ask(question: string, from?: number): Promise<Exchange> {
     // The turns that the user saw, before any of another window's are taken in.
-    const replaces = from === undefined ? [] : this.conversation.turns.slice(from);
+    const { conversation } = this;
+    const replaces = from === undefined ? [] : conversation.turns.slice(from);
     const exchange = await this.inOrder(async () => {
+      if (from !== undefined && conversation !== this.conversation)
+        throw new Error("The question was for the conversation that you have left. Send it again to ask it here.");
+      // After a double click, that is the first retry.
+      if (from !== undefined && this.running) replaces.push(this.running.turn);
       await this.finish();
       const hasChanged = await this.catchUp();
       const exchange = this.start(question, replaces);

@@ -123,7 +123,7 @@ export class Exchange {
     const { turn, conversation, options } = this;
     const earlier = conversation.turns.filter((it) => it !== turn);
     const mentions = mentionsFor(this.retried, model, options);
-    return compose({ ...options, question: turn.question, earlier, model, mentions }, this.stopping.signal);
+    return compose({ ...options, question: turn.question, earlier, model, mentions });
   }
 
   /** The turn that asked the same, if this is a retry. */
@@ -133,7 +133,8 @@ export class Exchange {
   }
 
   private async write(model: ChatModel, request: ChatRequest, signal: AbortSignal): Promise<Reply> {
-    const isTurnedDown = this.retried !== undefined && isAnswered(this.retried);
+    const { retried } = this;
+    const isTurnedDown = retried !== undefined && isAnswered(retried) && retried.answer?.state !== "failed";
     const { maxTokens = request.maxTokens, sampling = samplingFor(model.name, isTurnedDown) } = this.options;
     const saving = setInterval(() => void this.savePiece(), SAVE_EVERY_MS);
     const reply = model.provider.chat(

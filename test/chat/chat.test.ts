@@ -49,11 +49,11 @@ describe("the prompt", () => {
     await fc.assert(property, { seed: 1, numRuns: 5 });
   });
 
-  test("has the dropped turns again for a model with room for them", async () => {
+  test.each(["larger", "scripted"])("has the dropped turns again once there is room for them (%s)", async (name) => {
     const window = await windowWith({ model: scriptedModel(undefined, { context: 200 }) });
     for (const word of ["one", "two", "three"]) await window.ask(words(50, word));
     expect(window.sent().join()).not.toContain("one");
-    window.model = scriptedModel(undefined, { name: "larger" });
+    window.model = scriptedModel(undefined, { name });
     await window.ask("Go on.");
     expect(window.sent()).toHaveLength(8);
   });
@@ -123,6 +123,19 @@ describe("the prompt", () => {
     }
     expect(labels(await window.ask("Go on."))).toEqual([]);
   });
+
+  test("has no note on a file that has become ignored, in that turn or a later one", async () => {
+    const window = await windowWith();
+    await window.ask("Write it.");
+    const { conversation } = window.chat;
+    const proposal = { path: join(window.root, "a.py"), before: "", after: "key = 1\n" };
+    const verdict = { isAccepted: true, text: "key = Canary\n" };
+    await conversation.add(noteOnAlteration(conversation.turns[0], "a.py", proposal, verdict));
+    writeFiles(window.root, { ".gitignore": "a.py" });
+    expect((await window.ask("Why?")).answer.notice).toMatch(/^Not sent.*a\.py/);
+    expect((await window.ask("Go on.")).answer.notice).toBeUndefined();
+    expect(JSON.stringify(window.model.requests)).not.toContain("Canary");
+  });
 });
 
 describe("a turn", () => {
@@ -175,6 +188,30 @@ describe("a turn", () => {
     }
   });
 
+  test("that breaks off keeps what was written, and is retried at the steady temperature", async () => {
+    const model = scriptedModel((_, { say }) => (say("Once"), Promise.reject(new Error("It broke off."))));
+    const window = await windowWith({ model });
+    expect((await window.ask("One")).answer).toMatchObject({ state: "failed", text: "Once", notice: "It broke off." });
+    await window.ask("One", 0);
+    expect(model.requests.map(({ sampling }) => sampling.temperature)).toEqual([0.15, 0.15]);
+  });
+
+  test("is there once after a double click on Retry", async () => {
+    const window = await windowWith();
+    await window.ask("One");
+    await Promise.all([window.ask("One", 0), window.ask("One", 0)]);
+    expect(window.shown()).toMatchObject([{ question: "One", answer: { state: "done" } }]);
+    expect((await window.again()).chat.conversation.turns).toHaveLength(1);
+  });
+
+  test("is not retried in another conversation", async () => {
+    const window = await windowWith();
+    await window.ask("One");
+    void window.chat.open();
+    await expect(window.ask("One", 0)).rejects.toThrow("that you have left");
+    expect(window.shown()).toEqual([]);
+  });
+
   test("is retried with the same prompt and livelier sampling, and edited with its mentions read anew", async () => {
     const window = await windowWith({ files: { "a.txt": "old" } });
     await window.ask("Read @a.txt");
@@ -189,6 +226,14 @@ describe("a turn", () => {
     await window.ask("Read @a.txt again", 0);
     expect(window.sent()).toEqual(["Be brief.", expect.stringMatching(/\nnew\n/)]);
     expect(window.shown().map(({ question }) => question)).toEqual(["Read @a.txt again"]);
+  });
+
+  test("is retried with less of its mentions in a smaller context", async () => {
+    const window = await windowWith({ files: { "a.txt": "word\n".repeat(1000) } });
+    await window.ask("Read @a.txt");
+    window.model = scriptedModel(undefined, { context: 400 });
+    await window.ask("Read @a.txt", 0);
+    expect(wordsIn(window.sent().join(" "))).toBeLessThan(300);
   });
 
   test("is not retried with a file that has become secret or ignored", async () => {

@@ -63,15 +63,11 @@ test("changes and rules that the index was not told of hold at once", async () =
   expect(text).not.toMatch(new RegExp(`${CANARY}|keys/`));
 });
 
-test("a terminal's worker waits for the whole index, and the wait can be stopped", async () => {
+test("a terminal's worker waits for the whole index", async () => {
   const { mentions, dispose } = terminalMentions(new DiskWorkspace([folderWith(FILES)]), resolve("dist"));
   onTestFinished(dispose);
   const budget = { tokens: 1000, countTokens: async (text) => tokensIn(text) };
-  const stop = new AbortController();
-  const [stopped, asked] = [mentions.attach(QUESTION, budget, stop.signal), mentions.attach(QUESTION, budget)];
-  stop.abort();
-  await expect(stopped).rejects.toThrow("aborted");
-  expect((await asked)[0].text).toMatch(/of its 124 files[^]*2 \*\* attempt/);
+  expect((await mentions.attach(QUESTION, budget))[0].text).toMatch(/of its 124 files[^]*2 \*\* attempt/);
   const attachments = await mentions.attach("@wire.ts @openStore @selection", budget);
   expect(attachments.map(({ label, notice }) => notice ?? label)).toEqual([
     "net/wire.ts",

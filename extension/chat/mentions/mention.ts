@@ -32,5 +32,5 @@ export interface Mentions {
   /** `typed` is what follows the @. */
   suggest(typed: string): Promise<Suggestion[]>;
   /** What the mentions in `question` stand for, clipped to fit the budget together. It may wait for the index. */
-  attach(question: string, budget: TokenBudget, signal?: AbortSignal): Promise<Attachment[]>;
+  attach(question: string, budget: TokenBudget): Promise<Attachment[]>;
 }

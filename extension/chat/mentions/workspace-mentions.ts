@@ -1,4 +1,3 @@
-import { unlessAborted } from "../../providers/unless-aborted.ts";
 import { fit } from "./fit.ts";
 import { refusal } from "./material.ts";
 import type { Attachment, Mentions, Suggestion, TokenBudget } from "./mention.ts";
@@ -16,14 +15,7 @@ export class WorkspaceMentions implements Mentions {
     return suggest(this.sources, typed);
   }
 
-  async attach(question: string, budget: TokenBudget, signal?: AbortSignal): Promise<Attachment[]> {
-    signal?.throwIfAborted();
-    const attached = this.gather(question, budget);
-    // The index goes on, since the next question will need it.
-    return signal ? unlessAborted(attached, signal) : attached;
-  }
-
-  private async gather(question: string, budget: TokenBudget): Promise<Attachment[]> {
+  async attach(question: string, budget: TokenBudget): Promise<Attachment[]> {
     const references = distinct(findReferences(question), (found) => JSON.stringify(found));
     // Pasted code can have any number of words with an @, which must not crowd out what was meant.
     const isMeant = ({ name, isPlain }: Found): boolean => isPlain || isKeyword(name);

@@ -8,7 +8,7 @@ import type { Prompt } from "../history/records.ts";
 import type { Turn } from "../history/transcript.ts";
 import type { Attachment, Mentions } from "../mentions/mention.ts";
 import { nowExcluded } from "./excluded.ts";
-import { roomIn, sum, tokensIn, turnsToDrop } from "./fit.ts";
+import { roomIn, sum, tokensIn, tokensOf, turnsToDrop } from "./fit.ts";
 import { isAnswered, messagesOf, questionText } from "./messages.ts";
 import { changesTo, unheardNotes, type News } from "./standing.ts";
 import { SAFETY_PROMPT } from "./wording.ts";
@@ -37,7 +37,7 @@ export interface Composed {
 }
 
 /** The prompt for a question. It is the last one with more at its end, unless the context is full. */
-export async function compose(composition: Composition, signal: AbortSignal): Promise<Composed> {
+export async function compose(composition: Composition): Promise<Composed> {
   const { question, earlier, model, workspace, mentions, isSafe } = composition;
   const countTokens = (text: string): Promise<number> => model.provider.countTokens(text);
   const sized = (news: News): Promise<Attachment[]> =>
@@ -50,17 +50,16 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
   const system = last?.system ?? firstSystem(composition);
   const instructions = await readInstructions(workspace, { mostCharacters: room.reserve * INSTRUCTION_CHARACTERS });
   const notes = unheardNotes(earlier, answered);
-  const noted = await sized(notes);
+  const unheard = await sized(notes);
+  const barred = await nowExcluded(unheard, workspace.roots);
+  const noted = unheard.filter((note) => !barred.has(note));
   const asked = (await countTokens(question)) + tokensOf(noted);
-  const mentioned = await mentions.attach(
-    question,
-    { tokens: Math.max(0, room.question - asked), countTokens },
-    signal,
-  );
+  const mentioned = await mentions.attach(question, { tokens: Math.max(0, room.question - asked), countTokens });
   const fixed = (await countTokens(system.text ?? "")) + asked + tokensOf(mentioned) + 3 * MESSAGE_OVERHEAD;
 
-  // Another model has no cache to lose, and may have room for the turns that this one dropped.
-  const before = answered.slice(last?.model === model.name ? last.dropped : 0);
+  // Another model, or a larger context, may have room for the turns that were dropped.
+  const hasSameRoom = last?.model === model.name && context <= (last.context ?? Infinity);
+  const before = answered.slice(hasSameRoom ? last.dropped : 0);
   const sizes = await Array.fromAsync(before, (turn) => tokensIn(turn, model));
   const changes = (seen: Turn[]): News => changesTo({ isSafe, instructions }, system, seen);
   const drop = turnsToDrop(sizes, room.prompt - fixed - tokensOf(await sized(changes(before))));
@@ -75,7 +74,7 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
   const passedOn = seen.flatMap(({ prompt }) =>
     prompt && (isAway || prompt.model !== model.name) ? prompt.attachments : [],
   );
-  const leftOut = await nowExcluded([...passedOn, ...(isAway ? noted : [])], workspace.roots);
+  const leftOut = new Set([...barred, ...(await nowExcluded(passedOn, workspace.roots))]);
   const dropped = answered.length - seen.length;
   const known = Number.isFinite(context) ? context : undefined;
   const told = { ...changes(seen).told, ...notes.told };
@@ -84,7 +83,7 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
     messages: [
       ...(system.text === undefined ? [] : [{ role: "system" as const, text: system.text }]),
       ...seen.flatMap((turn) => messagesOf(turn, leftOut)),
-      { role: "user", text: questionText(question, attachments, leftOut) },
+      { role: "user", text: questionText(question, attachments) },
     ],
     maxTokens: Math.min(MOST_ANSWER_TOKENS, Math.max(room.reserve, (known ?? 0) - tokens)),
     notices: [
@@ -100,10 +99,6 @@ export async function compose(composition: Composition, signal: AbortSignal): Pr
 
 function firstSystem({ system, isSafe }: Composition): Prompt["system"] {
   return { text: isSafe ? [SAFETY_PROMPT, system].filter(Boolean).join("\n\n") : system, isSafe };
-}
-
-function tokensOf(attachments: readonly Attachment[]): number {
-  return sum(attachments.map(({ tokens }) => tokens));
 }
 
 function labelsOf(attachments: Iterable<Attachment>): string {

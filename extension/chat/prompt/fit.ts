@@ -1,6 +1,7 @@
 import { MESSAGE_OVERHEAD } from "../../text/budget.ts";
 import type { ChatModel } from "../chat-model.ts";
 import type { Turn } from "../history/transcript.ts";
+import type { Attachment } from "../mentions/mention.ts";
 import { messagesOf } from "./messages.ts";
 
 /** In characters, and as much as the engine takes in a prompt. */
@@ -47,6 +48,10 @@ export function turnsToDrop(sizes: readonly number[], room: number): number {
   if (total <= room) return 0;
   while (dropped < sizes.length && total > room / 2) total -= sizes[dropped++]!;
   return dropped;
+}
+
+export function tokensOf(attachments: readonly Attachment[]): number {
+  return sum(attachments.map(({ tokens }) => tokens));
 }
 
 export function sum(numbers: readonly number[]): number {
