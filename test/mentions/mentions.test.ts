@@ -82,6 +82,21 @@ describe("what is a mention", () => {
     expect(await (await project(FILES)).attach(question)).toEqual([]);
   });
 
+  test("a language's own word does not wait for the index", async () => {
+    const context = () => expect.unreachable();
+    const mentions = new WorkspaceMentions({ workspace: new DiskWorkspace([folderWith()]), context });
+    const budget = { tokens: 100, countTokens: async (text) => tokensIn(text) };
+    expect(await mentions.attach("Is @Override like @property, @param or @media?", budget)).toEqual([]);
+  });
+
+  test("the root, as the explorer's menu writes it", async () => {
+    const { one } = await project({ "a.txt": "Attached" });
+    expect(await one(`${mentionOf(".")} Why?`)).toMatchObject({
+      label: "./",
+      text: expect.stringContaining("Attached"),
+    });
+  });
+
   test("one that is plainly meant says why it sends nothing", async () => {
     const { one, at } = await project(FILES);
     symlinkSync(join(folderWith({ "far.ts": CANARY }), "far.ts"), at("link.ts"));

@@ -14,6 +14,16 @@ import { symbolAnywhere, symbolInFile } from "./symbol.ts";
 import { isKeyword, type Found, type Keyword, type Reference } from "./syntax.ts";
 
 const SYMBOL = /^[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$][\p{L}\p{N}_$]*)?$/u;
+/** Words that a language itself writes with an @. A question about one should not wait for the index. */
+const LANGUAGES_OWN = new Set(
+  [
+    "Override Deprecated SuppressWarnings FunctionalInterface Nullable NonNull Test interface",
+    "property staticmethod classmethod abstractmethod dataclass overload override",
+    "param return returns throws deprecated see typedef ts-ignore ts-expect-error",
+    "media import keyframes font-face supports layer container",
+    "escaping objc available MainActor",
+  ].flatMap((words) => words.split(" ")),
+);
 
 const KEYWORD_MATERIALS: Record<Keyword, (sources: Sources, question: string) => Material | Promise<Material>> = {
   selection: selectionMaterial,
@@ -73,7 +83,7 @@ async function onlyEndingIn(sources: Sources, name: string): Promise<string | un
 /** A word with nothing to mark it as a mention is one only if it names something. */
 async function guess(sources: Sources, reference: Found, question: string): Promise<Material | undefined> {
   const { name, longer } = reference;
-  if (sources.workspace.roots.length === 0) return undefined;
+  if (sources.workspace.roots.length === 0 || LANGUAGES_OWN.has(name)) return undefined;
   const symbol = SYMBOL.test(name) ? await symbolAnywhere(sources, name) : undefined;
   if (symbol) return symbol;
   for (const candidate of [longer, reference].filter((it) => it !== undefined)) {
