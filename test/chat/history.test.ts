@@ -208,6 +208,13 @@ test("deleting leaves none of the text, and a window that still shows it does no
   expect(allTextUnder(first.home)).not.toMatch(/Canary|Attached/);
 });
 
+test("a conversation is deleted also if the engine cannot start", async () => {
+  const { history, chat, home } = await windowThatAsked("Read @a.txt");
+  const engine = { forget: () => Promise.reject(new Error("The engine keeps stopping.")) };
+  await expect(history.remove(chat.conversation.id, engine)).rejects.toThrow(/is deleted, but .* keeps stopping/);
+  expect(filesUnder(home)).toEqual([]);
+});
+
 test("the export is Markdown in which an unfinished code block ends with its answer", async () => {
   const window = await windowWith({ files: { "a.txt": "Attached" }, model: scriptedModel(() => "````py\n```\nx =") });
   await window.ask("Read @a.txt");

@@ -52,14 +52,18 @@ export class History {
     await this.open(id).catch((error: unknown) => {
       if (error instanceof NewerFormatError) throw error;
     });
+    // Someone who uses a server may have an engine that cannot start, which must not keep the files here.
+    const [forgetting] = await Promise.allSettled([engine.forget(id)]);
     try {
-      await engine.forget(id);
       // The bulk goes first, so that a kill leaves nothing unlisted, and last, in case a writer made it again.
       for (const ending of [ENDINGS.bulk, ENDINGS.words, ENDINGS.bulk]) {
         await rm(join(folder, id + ending), { force: true });
       }
     } catch (error) {
       throw explain("Cannot delete the conversation", error);
+    }
+    if (forgetting.status === "rejected") {
+      throw explain("The conversation is deleted, but its saved caches may be left", forgetting.reason);
     }
   }
 

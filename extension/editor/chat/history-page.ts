@@ -36,7 +36,8 @@ export class HistoryPage {
   /** The page has asked the user already. */
   async remove(id: string, engine: LocalEngine): Promise<void> {
     if (id === this.chat.conversation.id) await this.chat.open();
-    await this.history.remove(id, engine).finally(() => this.search());
+    // It may have been opened again meanwhile.
+    await this.history.remove(id, engine).finally(() => Promise.all([this.search(), this.chat.refresh()]));
   }
 
   async export(id: string): Promise<void> {
