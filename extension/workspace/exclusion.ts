@@ -1,3 +1,4 @@
+import { readlink } from "node:fs/promises";
 import { ignoredBy, partsBelow, rulesAbove, type Rules } from "./ignore-rules.ts";
 import { followed } from "./paths.ts";
 import { isSecret } from "./secrets.ts";
@@ -6,6 +7,7 @@ import { isSecret } from "./secrets.ts";
 export async function whyExcluded(path: string, root: string | undefined): Promise<string | undefined> {
   const target = await followed(path);
   if (isSecret(path) || isSecret(target)) return "files of this name often hold secrets";
+  if (target === path && (await readlink(path).catch(() => undefined))) return "it is a link to a file that is gone";
   if (root === undefined) return undefined;
   return (await whyIgnored(path, root)) ?? (target === path ? undefined : whyIgnored(target, await followed(root)));
 }

@@ -172,3 +172,17 @@ test("a file that is saved over and over does not crowd others out of a word's l
   }
   expect(index.mentioning(hashOf("word")).map(({ path }) => path)).toEqual(["/a", "/b"]);
 });
+
+test.each([[[".env"]], [[".env", "link.py"]]])(
+  "a tab on a link to a secret stays out once %s is gone",
+  async (gone) => {
+    const { at, context, snippets } = await workspace({ ".env": "", "b.py": "" });
+    symlinkSync(".env", at("link.py"));
+    context.open(at("link.py"), define("canary"));
+    context.open(at("b.py"), define("plain"));
+    for (const name of gone) rmSync(at(name));
+    await context.changed(gone.map(at));
+    const text = textOf(await snippets(...USE));
+    expect([text.includes("plain"), text.includes("canary")]).toEqual([true, false]);
+  },
+);

@@ -7,6 +7,9 @@ const RECIPE = '    socket = dial_gateway("😀")\n    socket.handshake(token)\n
 const FILES = {
   "cart.py": "class Cart:\n    def add(self, item):\n        pass\n",
   "tax.py": "def rate(country):\n    return 1\n",
+  "main.py": "",
+  "tab.py": "",
+  "notes.txt": "",
   "served.py": "def answered(a):\n    return 1\n",
   "recipe.py": `def other():\n${filler(30, "before")}${RECIPE}    socket.subscribe(channel)\n${filler(30, "after")}`,
 };
@@ -74,7 +77,7 @@ test("one rare name outweighs several common ones", async () => {
 });
 
 test("similar code is found in the file itself, outside the prompt", async () => {
-  const { snippets } = await workspace();
+  const { snippets } = await workspace({ "a.unknown": "" });
   const text = `${RECIPE}    wanted()\n${filler(50)}${RECIPE}    ‸`;
   expect(textOf(await snippets("a.unknown", text), "similar")).toContain("wanted()");
 });
@@ -98,7 +101,7 @@ test("an object brings the type that it was declared with", async () => {
 });
 
 test("an edited place moves with the lines above it", async () => {
-  const { context, at, snippets } = await workspace();
+  const { context, at, snippets } = await workspace({ "b.txt": "" });
   context.open(at("b.txt"), filler(60));
   context.edit(at("b.txt"), [editAt(40, 0, "changed"), editAt(0, 0, "\n".repeat(30))]);
   expect(textOf(await snippets("a.py", "‸"), "edits")).toContain("changed");

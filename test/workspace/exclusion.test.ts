@@ -47,3 +47,9 @@ test("a link to an ignored file is excluded, from the moment that the rule is sa
   writeFileSync(join(root, ".gitignore"), "data");
   expect(await whyExcluded(join(root, "link.txt"), root)).toMatch(/gitignore/);
 });
+
+test("a link whose file is gone is excluded, since its tab may still show a secret", async () => {
+  const root = folderWith();
+  symlinkSync(".env", join(root, "settings.py"));
+  expect(await whyExcluded(join(root, "settings.py"), root)).toMatch(/link to a file that is gone/);
+});

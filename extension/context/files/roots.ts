@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { whyExcluded } from "../../workspace/exclusion.ts";
 import { followed, isInside, rootHolding } from "../../workspace/paths.ts";
@@ -39,6 +40,8 @@ export class Roots {
   }
 
   private async judge(path: string): Promise<boolean> {
+    // A tab outlives its file, which may have been a link to a secret.
+    if (isAbsolute(path) && !existsSync(path)) return false;
     const indexed = await this.indexedPath(path);
     const isLinkOut = indexed === undefined && rootHolding(this.folders, path) !== undefined;
     if (isLinkOut) return false;
