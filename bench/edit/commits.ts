@@ -1,9 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { Grammars, type LineRange } from "../../extension/context/syntax/grammars.ts";
 import { languageOf } from "../../extension/context/syntax/languages.ts";
 import { outlineOf } from "../../extension/context/syntax/outline.ts";
+import { withLf } from "../../extension/workspace/text/lines.ts";
 import { TEST_FILE } from "../completion/repository.ts";
 import { sample } from "../completion/statistics.ts";
+import { git } from "../git.ts";
 import type { Random } from "../seeded/random.ts";
 
 const LINES = { least: 20, most: 200 };
@@ -24,20 +25,16 @@ export interface Edit {
 
 /** Up to `count` edits, each from another commit, however much or little of its function that changed. */
 export async function editsOf(repository: string, count: number, random: Random): Promise<Edit[]> {
-  const git = (...args: string[]): string =>
-    execFileSync("git", ["-C", repository, ...args], { encoding: "utf8", maxBuffer: Infinity }).replaceAll(
-      "\r\n",
-      "\n",
-    );
+  const show = (file: string): string => withLf(git(repository, ["show", file]));
   const grammars = new Grammars("dist/grammars");
-  const commits = git(
+  const commits = git(repository, [
     "log",
     "--no-merges",
     "--diff-filter=M",
     "--name-only",
     "--format=%x00%h%n%s",
     `-${COMMITS_READ}`,
-  );
+  ]);
 
   const edits: Edit[] = [];
   for (const entry of sample(commits.split("\0").slice(1), COMMITS_READ, random)) {
@@ -49,7 +46,7 @@ export async function editsOf(repository: string, count: number, random: Random)
       random,
     );
     if (name === undefined) continue;
-    const [text, after] = [git("show", `${commit}^:${name}`), git("show", `${commit}:${name}`)];
+    const [text, after] = [show(`${commit}^:${name}`), show(`${commit}:${name}`)];
     const [old, rewritten] = [await functionsIn(grammars, name, text), await functionsIn(grammars, name, after)];
     const changed = [...old].filter(([key, { code }]) => (rewritten.get(key)?.code ?? code) !== code);
     const fitting = changed.filter(

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { parsePatch } from "diff";
 import { languageOf } from "../../extension/context/syntax/languages.ts";
+import { git } from "../git.ts";
 
 const MOST = { files: 4, places: 12 };
 const TESTS = /(^|[/_.-])(tests?|specs?)[/_.-]/;
@@ -15,11 +15,6 @@ export interface Commit {
   parent: string;
   subject: string;
   places: Place[];
-}
-
-export function git(folder: string, args: string[], env: NodeJS.ProcessEnv = {}): string {
-  const options = { encoding: "utf8", maxBuffer: 1e9, env: { ...process.env, ...env } } as const;
-  return execFileSync("git", ["-C", folder, ...args], options);
 }
 
 /** The latest commits that make a small change to code other than tests, and say what in at least four words. */

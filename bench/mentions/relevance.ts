@@ -7,7 +7,8 @@ import { CHARACTERS_PER_TOKEN } from "../../extension/text/budget.ts";
 import { DiskWorkspace } from "../../extension/workspace/disk/disk-workspace.ts";
 import { share } from "../completion/statistics.ts";
 import { rankWindows } from "./baseline.ts";
-import { git, latestCommits, type Place } from "./commits.ts";
+import { git } from "../git.ts";
+import { latestCommits, type Place } from "./commits.ts";
 
 const BUDGETS = [1000, 4000, 16_000, 200_000];
 
