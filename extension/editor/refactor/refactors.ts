@@ -72,6 +72,7 @@ export class Refactors implements vscode.Disposable {
     const focus = await (known ? focusing : focusOn(work, workspace, site, action));
     if (action === "explain") return explain(editor, focus);
 
+    if (action !== "tests") await workspace.checkEditable(focus.path);
     const request: Request = { action, instruction, problems };
     const { title } = ACTIONS[action];
     const outcome = await cancellably(`Galerne: ${title}`, async (signal, report) => {

@@ -44,6 +44,11 @@ export class EditorWorkspace extends GuardedWorkspace<EditorFile | undefined> {
     return super.nameOf(this.bufferAt(path)?.fsPath ?? path);
   }
 
+  /** Rejects if `apply` would refuse any edit of `path`, so that no model need work on one. */
+  async checkEditable(path: string): Promise<void> {
+    await this.load(await this.placeOf(path), "edit");
+  }
+
   override async apply(changes: readonly Change[]): Promise<Change[]> {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       try {

@@ -19,8 +19,9 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   add(name: string, text: string, isReadOnly: boolean): vscode.Uri {
     // Not in the query, which TypeScript's server drops. Random, since VS Code brings tabs back after a reload.
     const uri = vscode.Uri.file(name).with({ scheme: SCHEME, authority: crypto.randomUUID() });
-    // The BOM overrides the user's default encoding.
-    this.entries.set(uri.authority, { bytes: Buffer.from(BOM + text), mtime: Date.now(), isReadOnly });
+    // A BOM overrides the user's settings. It also shows in the status bar, so it is there only if it must be.
+    const bytes = Buffer.from(isUtf8Assumed() ? text : BOM + text);
+    this.entries.set(uri.authority, { bytes, mtime: Date.now(), isReadOnly });
     return uri;
   }
 
@@ -62,4 +63,12 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     if (!entry) throw vscode.FileSystemError.FileNotFound(uri);
     return entry;
   }
+}
+
+/** Whether VS Code reads a file that has no BOM as UTF-8, in whatever language. */
+function isUtf8Assumed(): boolean {
+  const files = vscode.workspace.getConfiguration("files");
+  const isAlways = (key: string, value: unknown): boolean =>
+    files.get(key) === value && !files.inspect(key)?.languageIds?.length;
+  return isAlways("encoding", "utf8") && isAlways("autoGuessEncoding", false);
 }

@@ -88,6 +88,7 @@ export const EDIT_TESTS = {
     const paths = [(await show("one/lossy.txt", bytes)).fileName, write("one/closed.txt", bytes)];
     for (const path of paths) {
       await assert.rejects(edit(path, "b", "c"), /saving it as utf8 would lose. Reopen it with its own encoding/);
+      await assert.rejects(workspace().checkEditable(path), /Reopen it with its own encoding/);
       assert.deepEqual(readFileSync(path), bytes);
     }
     assert.equal(vscode.window.activeTextEditor.document.isDirty, false);
