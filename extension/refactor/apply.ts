@@ -6,7 +6,7 @@ import { locate } from "./apply/locate.ts";
 import { mergeDefinitions } from "./apply/merge.ts";
 import { hunksOf, patched, type Hunk } from "./apply/patch.ts";
 import { isWholeFile } from "./apply/whole-file.ts";
-import { droppedLines, removedDefinitions } from "./damage.ts";
+import { droppedLines, removedDefinitions, shortenedFunction } from "./damage.ts";
 import { withImports } from "./imports.ts";
 import { gistOf, isSame, linesIn, withoutBlankEnds } from "./lines.ts";
 import { place } from "./place.ts";
@@ -52,7 +52,7 @@ export async function applyBlock(work: Work, block: CodeBlock, target: Target): 
 async function applyCode(work: Work, lines: string[], file: File, selection?: LineRange): Promise<Rewritten> {
   const elision = elisionIn(lines, file.lines);
   if (isBlank(file.text)) {
-    return warned(await checked(work, file, [...lines, ""]), elision && `The code is not complete: "${elision}".`);
+    return warned(await checked(work, file, [...lines, ""]), incompleteness(elision));
   }
   const fragment = await fragmentOf(work, lines, file);
   const region = locate(fragment, file, selection);
@@ -92,13 +92,17 @@ function contains(file: string[], code: string[]): boolean {
 
 async function applyPatch(work: Work, hunks: Hunk[], file: File, selection?: LineRange): Promise<Rewritten> {
   const lines = patched(file.lines, hunks);
-  if (lines) return checked(work, file, lines);
+  if (lines) return warned(await checked(work, file, lines), incompleteness(elisionIn(lines, file.lines)));
   const region = locate({ lines: hunks.flatMap(({ before }) => before), definitions: [] }, file, selection);
   const diff = hunks.flatMap((hunk) => ["@@", ...hunk.lines]);
   const instruction = `Apply this diff to the selected code:\n${fenced(diff, "diff")}`;
   const wanted = hunks.flatMap(({ after }) => after);
   const result = await mergeByModel(work, file, region, instruction, wanted);
   return warned(result, await lossWarning(work, file, result.text));
+}
+
+function incompleteness(elision: string | undefined): string | undefined {
+  return elision && `The code is not complete: "${elision}".`;
 }
 
 async function checked(work: Work, file: File, lines: string[]): Promise<Rewritten> {
@@ -108,5 +112,5 @@ async function checked(work: Work, file: File, lines: string[]): Promise<Rewritt
 
 async function lossWarning(work: Work, file: File, text: string): Promise<string | undefined> {
   const after = await parse(work, { ...file, text });
-  return removedDefinitions(file, after) ?? droppedLines(file, after);
+  return removedDefinitions(file, after) ?? droppedLines(file, after) ?? shortenedFunction(file, after);
 }

@@ -65,8 +65,11 @@ function withImport(file: string[], statement: string[]): string[] {
   const akin = present.filter((it) => moduleOf(linesIn(file, it)) === moduleOf(statement));
   if (akin.some((it) => words.isSubsetOf(wordsOf(linesIn(file, it))))) return file;
   const narrower = moduleOf(statement) && akin.find((it) => wordsOf(linesIn(file, it)).isSubsetOf(words));
-  if (narrower) return replaced(file, narrower, statement);
+  const outdated = narrower || present.find((it) => isMoved(linesIn(file, it), statement));
+  if (outdated) return replaced(file, outdated, statement);
 
+  const known = wordsOf(moduleOf(statement) ? akin.flatMap((it) => linesIn(file, it)) : []);
+  statement = withoutNames(statement, known);
   const last = lastAtTop(file, present);
   if (last && file[last.first] === "import (") {
     return file.toSpliced(last.last, 0, statement[0]!.replace("import ", "\t"));
@@ -75,6 +78,26 @@ function withImport(file: string[], statement: string[]): string[] {
   const preamble = PREAMBLE.exec(file.join("\n"))![0].trimEnd();
   const at = preamble === "" ? 0 : preamble.split("\n").length;
   return file.toSpliced(at, 0, ...(at > 0 ? [""] : []), ...statement, ...(isBlank(file[at] ?? "") ? [] : [""]));
+}
+
+/** Whether `statement` takes all the names of `old` from another module. What `*` or `self` brings in is not named. */
+function isMoved(old: string[], statement: string[]): boolean {
+  const module = moduleOf(old);
+  if (!module || !moduleOf(statement) || /[*]|\bself\b| as _\b/.test(old.join(" "))) return false;
+  const names = new Set([...wordsOf(old)].filter((word) => word !== module && !word.endsWith("::")));
+  return names.isSubsetOf(wordsOf(statement).difference(wordsOf([moduleOf(statement)!])));
+}
+
+/** Without the `known` names between its braces, since TypeScript and Rust refuse a name that is imported twice. */
+function withoutNames(statement: string[], known: Set<string>): string[] {
+  const shortened = (whole: string, open: string, names: string, close: string): string => {
+    const missing = names.split(",").filter((name) => !wordsOf([name]).isSubsetOf(known));
+    return known.size > 0 && missing.length > 0 ? open + missing.join(",").trim() + close : whole;
+  };
+  return statement
+    .join("\n")
+    .replace(/(\{\s*)([^{}]*?)(,?\s*\})/, shortened)
+    .split("\n");
 }
 
 /** The end of the first run of imports. A later one may lie below the code that needs the new import. */
@@ -91,9 +114,12 @@ function isFiller(line: string): boolean {
 
 /** Only of a statement that takes names from a module. */
 function moduleOf(statement: string[]): string | undefined {
-  return /\bfrom ["']?([^\s"';]+)/.exec(statement.join(" "))?.[1];
+  const text = statement.join(" ");
+  return (/^use ([\w:]+)::/.exec(text) ?? /\bfrom ["']?([^\s"';]+)/.exec(text))?.[1];
 }
 
+/** `a as b` is one word, since it does not bring in `a`. */
 function wordsOf(statement: string[]): Set<string> {
-  return new Set(statement.join(" ").match(/[^\s"'`,;(){}<>]+/g));
+  const text = statement.join(" ").replaceAll(" as ", "=").replaceAll("::", ":: ");
+  return new Set(text.match(/[^\s"'`,;(){}<>]+/g));
 }

@@ -1,3 +1,4 @@
+import { hasHeader, splitImports } from "./imports.ts";
 import { gistOf, linesIn } from "./lines.ts";
 import { place } from "./place.ts";
 import { promptFor, SETTINGS } from "./prompt.ts";
@@ -29,7 +30,10 @@ export function rewrite(
     drafts: [original, ...(other ? [other] : [])].map((lines) => quote(lines, subject)),
     target: subject,
     check,
-    place: (code) => omission(code, original) ?? place(code, subject, subject.region).join("\n"),
+    place: (code) =>
+      omission(code, original) ??
+      onlyImports(code, original, subject) ??
+      place(code, subject, subject.region).join("\n"),
   });
 }
 
@@ -45,4 +49,12 @@ function omission(code: string[], original: string[]): Flaw | undefined {
   const elision = isWhole ? undefined : elisionIn(code, original);
   if (elision === undefined) return undefined;
   return { complaint: `You left code out at: ${elision}`, cause: `The model left code out, and wrote "${elision}"` };
+}
+
+/** Models give "add this import" a block of its own. Taken for the answer, that would delete the region. */
+function onlyImports(code: string[], original: string[], subject: Subject): Flaw | undefined {
+  if (gistOf(original).length === 0 || hasHeader(gistOf(original))) return undefined;
+  const { imports, rest } = splitImports(code, subject);
+  if (imports.length === 0 || rest.length > 0) return undefined;
+  return { complaint: "That block has only the imports.", cause: "The model wrote only imports" };
 }

@@ -121,6 +121,12 @@ describe("with no model", () => {
     expect(result.warning).toBe("This removes every.");
   });
 
+  test("a block that shows only a function's start says what goes, even if another function has those lines", async () => {
+    const file = ["f", "g"].map((name) => `def ${name}():\n    a()\n    b()\n    c()\n    d()\n`).join("\n\n");
+    expect((await apply("a.py", file, "def f(x):\n    a()")).warning).toMatch(/removes 3 lines/);
+    expect((await apply("a.py", file, "def f(x):\n    a()\n    b()")).warning).toBe("This removes the end of f.");
+  });
+
   test("a diff applies by its lines, whatever its numbers say", async () => {
     const diff = "--- a/shop.py\n+++ b/shop.py\n@@ -90,7 +90,9 @@\n import math\n\n-RATE = 2\n+RATE = 3";
     expect(await apply("src/shop.py", SHOP, diff)).toEqual({ text: SHOP.replace("= 2", "= 3") });
@@ -128,6 +134,11 @@ describe("with no model", () => {
     expect(both).toEqual({ text: SHOP.replace("= 2", "= 3"), warning: expect.stringMatching(/other files/) });
     const created = "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1 @@\n+x = 1";
     expect(await apply("a.py", undefined, created)).toEqual({ text: "x = 1\n" });
+  });
+
+  test("a diff that leaves code out says so", async () => {
+    const diff = "@@\n RATE = 2\n+# ... rest of the file";
+    expect((await apply("shop.py", SHOP, diff, { info: "diff" })).warning).toMatch(/not complete/);
   });
 
   test("any diff that a library makes gives that library's text", async () => {

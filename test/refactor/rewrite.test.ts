@@ -134,6 +134,18 @@ describe("a reply", () => {
       "from a import (\n    b,\n)\nimport c\n\nx = 2\n",
     ],
     ["a.py", "import a\n«x = 1»\n", "# a.py\nimport b\n\nx = 2", "import a\nimport b\nx = 2\n"],
+    ["a.py", "import a as b\n«x = 1»\n", "import a\nx = 2", "import a as b\nimport a\nx = 2\n"],
+    ["a.py", "from a import b\n«x»\n", "from a import b as c\ny", "from a import b\nfrom a import b as c\ny\n"],
+    [
+      "a.ts",
+      'import { a, b } from "m";\n«x;»\n',
+      'import { a, c } from "m";\ny;',
+      'import { a, b } from "m";\nimport { c } from "m";\ny;\n',
+    ],
+    ["a.rs", "use m::A;\n«fn x() {}»\n", "use m::{A, B};\nfn y() {}", "use m::{A, B};\nfn y() {}\n"],
+    ["a.rs", "use m::{A, B};\n«fn x() {}»\n", "use m::A;\nfn y() {}", "use m::{A, B};\nfn y() {}\n"],
+    ["a.rs", "use m::A;\n«fn x() {}»\n", "use n::A;\nfn y() {}", "use n::A;\nfn y() {}\n"],
+    ["a.py", "from a import *\n«x»\n", "from b import *\ny", "from a import *\nfrom b import *\ny\n"],
     ["a.txt", "Example:\n«x = 1»\n", "import b\nx = 2", "Example:\nimport b\nx = 2\n"],
     ["a.py", "«import a\nx = 1»\n", "import b\nx = 1", "import b\nx = 1\n"],
   ])("has its new imports put with those of %s", async (name, file, code, text) => {
@@ -257,4 +269,11 @@ describe("the repair", () => {
     const result = await rewrite(working([block(NEW.replace("\n", "\n    pass\n"))]), broken, "Double it.");
     expect(result).toEqual({ text: expect.stringContaining("cost * 2") });
   });
+});
+
+test("a block of imports alone does not take the region's place", async () => {
+  const split = `Add this:\n${block("import os")}\nThen:\n${block("x = os.sep")}`;
+  const work = working([split, block("import os\nx = os.sep")]);
+  const { text } = await rewrite(work, subject("import a\n«x = 1»\n"), "Use the separator.");
+  expect(text).toBe("import a\nimport os\nx = os.sep\n");
 });
