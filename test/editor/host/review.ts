@@ -1,6 +1,8 @@
 // Proposals in the diff editor.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import * as vscode from "vscode";
 import { configure, execute, extension, openAt, write } from "./actions.ts";
 import { change, TEN_LINES, type, until, workspace } from "./edits.ts";
@@ -22,6 +24,27 @@ async function replaceAll(document, text) {
   const edit = new vscode.WorkspaceEdit();
   edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
   await vscode.workspace.applyEdit(edit);
+}
+
+/** Runs `use` while the chat model is a server that always answers `content`. */
+async function withReply(content, use) {
+  const server = createServer(({ url }, response) => {
+    if (url === "/v1/chat/completions") {
+      const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] };
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      return response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+    }
+    response.writeHead(url === "/v1/models" ? 200 : 404, { "content-type": "application/json" });
+    response.end(JSON.stringify({ data: [{ id: "served" }] }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  await configure("galerne.chatModel", `openai+http://127.0.0.1:${server.address().port}#served`);
+  try {
+    await use();
+  } finally {
+    await configure("galerne.chatModel", undefined);
+    server.close();
+  }
 }
 
 export const REVIEW_TESTS = {
@@ -115,5 +138,26 @@ export const REVIEW_TESTS = {
     );
     assert.deepEqual(labels(), ["review.ipynb"]);
     await assert.rejects(workspace().apply([await change(path, "a = 1", "a = 3")]), /open as a notebook/);
+  },
+  async "a refactor runs in an untitled document and in a cell"() {
+    const [code, simpler] = ["def f(a):\n    return a + 0", "def f(a):\n    return a"];
+    const simplify = async (document) => {
+      await vscode.window.showTextDocument(document);
+      await until(() => active() === document);
+      const done = execute("galerne.refactor.simplify");
+      await until(() => active() && isProposal(active()));
+      await accept();
+      await done;
+      assert.equal(document.getText(), simpler);
+    };
+    await withReply(`\`\`\`python\n${simpler}\n\`\`\``, async () => {
+      await simplify(await vscode.workspace.openTextDocument({ language: "python", content: code }));
+      const cells = [{ cell_type: "code", metadata: {}, outputs: [], source: code }];
+      const metadata = { language_info: { name: "python" } };
+      const path = write("one/refactor.ipynb", JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata, cells }));
+      const notebook = await vscode.workspace.openNotebookDocument(vscode.Uri.file(path));
+      await vscode.window.showNotebookDocument(notebook);
+      await simplify(notebook.cellAt(0).document);
+    });
   },
 };
