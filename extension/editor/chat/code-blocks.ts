@@ -31,6 +31,7 @@ export async function applyCode(
   const files = new FileNames(workspace, conversation.turns);
   const { path, ...target } = await targetOf(block, files, workspace, shownIn(workspace));
   const [name, before] = [workspace.nameOf(path), await workspace.read(path)];
+  await workspace.checkEditable(path);
   const result = await cancellably(`Galerne is fitting the code into ${name}`, (signal) => {
     const work = { provider: models.provider("chat"), context: mirror.context, signal };
     return applyBlock(work, block, { ...target, name, text: before });
