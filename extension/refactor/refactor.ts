@@ -100,11 +100,12 @@ function standardInstruction(focus: Focus, { action, problems = [] }: Request): 
   return action === "fix" && known ? fixInstruction(known, focus.lines) : ACTIONS[action].instruction;
 }
 
-/** What the action was not asked to do. An instruction may well ask for another name, or for an overload. */
+/** What the action was not asked to do. An instruction may well ask for a name that is free, or for an overload. */
 function damageOf(action: Action, before: Focus, after: File): string | undefined {
   const hasFewer = after.definitions.length < before.definitions.length;
-  if (action === "edit") return hasFewer ? removedDefinitions(before, after) : undefined;
+  const removed = removedDefinitions(before, after);
+  if (action === "edit") return hasFewer ? removed : removed && repeatedFunction(before, after);
   if (after.lines.length <= before.lines.length - sizeOf(before.region)) return "This removes all of the code.";
   const dropped = action === "simplify" ? undefined : droppedLines(before, after);
-  return removedDefinitions(before, after) ?? repeatedFunction(before, after) ?? dropped;
+  return removed ?? repeatedFunction(before, after) ?? dropped;
 }

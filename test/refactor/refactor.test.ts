@@ -105,6 +105,7 @@ describe("an action", () => {
     ["document", '"""Gives the area."""', "This removes area."],
     ["simplify", "def other():\n    pass\ndef area(r):\n    return 1", "This defines other a second time."],
     ["simplify", "", "This removes all of the code."],
+    ["edit", "def other(r):\n    return 1", "This defines other a second time."],
     ["edit", "def size(r):\n    return 1", undefined],
   ])("%s is warned of as it deserves", async (action, code, warning) => {
     const { run } = await start({ "a.py": `${AREA}\ndef other():\n    return 2\n` }, action, [
