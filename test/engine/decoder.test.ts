@@ -216,7 +216,8 @@ test("a character that spans tokens comes out whole, and a control token ends th
   const script = [...tokenizer.encode("é🙂"), file.vocabulary.eos!, 300];
   const run = async () => [{ token: script.shift()!, probability: 1 }];
   const memory = { fits: () => true, resumePoint: (_, position) => position };
-  const decoder = new Decoder({ options: { context: 64, sequences: 1 }, maxBatch: 64, run, ...memory }, tokenizer);
+  const sizes = { options: { context: 64, sequences: 1 }, maxBatch: 64, efficientBatch: 16 };
+  const decoder = new Decoder({ ...sizes, run, ...memory }, tokenizer);
   const { finish, outputs } = await generate(decoder, C);
   expect(finish).toBe("end");
   expect(outputs.map(({ text }) => text)).toEqual(["", "é", "", "", "", "🙂"]);
