@@ -12,7 +12,7 @@ const SYSTEM = "You are an expert programmer. Do exactly what is asked, and keep
 
 const TOKENS = {
   /** For the rest of the file. Each of them is computed before the first one of the reply. */
-  neighbours: 1024,
+  neighbours: 512,
   /** Kept free whatever the request's length, so that what comes before it does not depend on it. */
   request: 192,
   /** The turns' own markers. */
