@@ -4,8 +4,10 @@ import type { Constraint } from "./constraint.ts";
 import { BREAK, LONGEST_MATCH, TextIndex, type Match } from "./text-index.ts";
 import type { TokenTable } from "./token-table.ts";
 
-/** Only a copy that is under way is worth as much text as one step can verify. */
-const BYTES_GUESSED = { usually: 128, copying: 384 };
+/** Encoding is the dearest part of a guess. Only a copy that is under way is worth all that one step can verify. */
+const BYTES_GUESSED = { doubtful: 24, usually: 128, copying: 384 };
+/** A guess that starts with a lower chance is seldom run, and never far. */
+const DOUBTFUL = 0.4;
 /** A lookup sees only the last bytes, so a match of this length is taken to reach back as far as the streak does. */
 const LONG_MATCH = LONGEST_MATCH / 2;
 
@@ -85,13 +87,13 @@ export class Drafter {
     const known = written + forced;
     const wanted = this.streak < LONG_MATCH ? BYTES_GUESSED.usually : BYTES_GUESSED.copying;
     const found = this.lookUp(known.slice(owed), constraint.after(forced)!, wanted);
-    const continuation = found?.continuation ?? "";
-    // Encoding is the dearest part of a guess.
+    const length = found && this.acceptance.chance(found) < DOUBTFUL ? BYTES_GUESSED.doubtful : wanted;
+    const continuation = found?.continuation.slice(0, length) ?? "";
     const useful = this.oneLine ? continuation.replace(/([\r\n]\s*\S)[^]*/, "$1") : continuation;
     const text = Buffer.from(forced + useful, "latin1").toString();
     const tokens = this.table.tokenizer.encode(text, { continuation: true });
     // Where the text was cut off, its last tokens may be parts of one.
-    tokens.slice(0, useful.length === wanted ? -2 : undefined).every((token) =>
+    tokens.slice(0, useful.length === length ? Math.max(1, tokens.length - 2) : undefined).every((token) =>
       add(token, (start, end) => {
         if (!found || end <= known.length) return { source: known.length > owed ? "name" : "owed", matched: 0 };
         return { source: found.source, matched: found.matched + Math.max(0, start - known.length) };
