@@ -102,7 +102,7 @@ describe("the prompt", () => {
     expect((await window.ask("Go on.")).answer.notice).not.toContain("example.org");
   });
 
-  test("case 31: tells once how the user altered a proposal, also after a restart and in a retry", async () => {
+  test("tells once how the user altered a proposal, also after a restart and in a retry", async () => {
     const first = await windowWith();
     await first.ask("Write it.");
     const { conversation } = first.chat;

@@ -49,7 +49,7 @@ const ATTEMPTS = [
   ].flatMap((target) => [`[link](${target})`, `<${target}>`]),
 ];
 
-test("case 25: no image, markup or link in an answer loads or runs anything", async () => {
+test("no image, markup or link in an answer loads or runs anything", async () => {
   const text = ATTEMPTS.join("\n\n");
   const attachments = [{ kind: "file", label: text, tokens: 1, notice: text }];
   await panel.tell(conversation([turn(text, { text, reasoning: text, notice: text, model: text }, attachments)]));
@@ -60,7 +60,7 @@ test("case 25: no image, markup or link in an answer loads or runs anything", as
   expect(await hazards()).toEqual([]);
 });
 
-test("case 25: nor does any mixture of their pieces", async () => {
+test("no mixture of their pieces loads or runs anything", async () => {
   const piece = fc.oneof(
     fc.constantFrom(...ATTEMPTS),
     fc
@@ -93,7 +93,7 @@ test("case 25: nor does any mixture of their pieces", async () => {
   await fc.assert(property, { seed: 25, numRuns: 30 });
 });
 
-test("case 25: the policy stops what a fault in the panel would let through", async () => {
+test("the policy stops what a fault in the panel would let through", async () => {
   const blocked = await panel.page.evaluate(async (url) => {
     const directives = new Set();
     addEventListener("securitypolicyviolation", (event) => directives.add(event.effectiveDirective));
