@@ -68,13 +68,21 @@ test("one choice enables completion, the chat and refactors", async ({ editor })
   const question = editor.webview().getByLabel("Ask Galerne");
   await question.fill("@harbour.txt What is the boat called?");
   await question.press("Enter");
-  await editor.webview().locator('[aria-label="Answer 1"]', { hasText: "Marigold" }).waitFor();
+  await editor
+    .webview()
+    .getByRole("button", { name: /^harbour.txt/ })
+    .waitFor();
+  // The panel samples, so its answer may say anything, and go on for thousands of tokens.
+  const answer = editor.webview().locator('[aria-label="Answer 1"]');
+  await answer.locator(".markdown", { hasText: /\w/ }).first().waitFor();
+  await question.press("Escape");
+  await answer.and(editor.webview().locator("[aria-busy=false]")).waitFor();
 });
 
 test("those work from the command line too, and nothing has tried to connect", async ({ editor }) => {
   const run = async (...args) => (await editor.galerne(["--model", STARTER_GGUF, "--device", "cpu", ...args])).stdout;
   expect(await run("complete", "fibonacci.py:4:17")).toContain("acci");
-  expect(await run("chat", "@harbour.txt What is the boat called?")).toContain("Marigold");
+  expect(await run("chat", "--max-tokens", "32", "@harbour.txt What is the boat called?")).toContain("Marigold");
   expect(await run("refactor", "edit", "area.py:1", "-i", RENAME)).toContain("+def rectangle_area");
   expect(networkUse(LOG)).toEqual({ scripts: SCRIPTS, attempts: [] });
 });
