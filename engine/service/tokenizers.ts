@@ -6,15 +6,16 @@ import { Tokenizer } from "../text/tokenizer.ts";
 import type { Role } from "./protocol.ts";
 
 /** Making one takes tenths of a second, and a client that fills a budget counts hundreds of texts in a row. */
-let latest: { version: string; tokenizer: Tokenizer } | undefined;
+let latest: { version: string; name: string; tokenizer: Promise<Tokenizer> } | undefined;
 const knownRoles = new Map<string, Role[]>();
 
 /** Errors call the file by `name`. */
 export async function tokenizerOf(path: string, name: string): Promise<Tokenizer> {
   const version = await versionOf(path);
-  if (latest?.version !== version) {
-    const { vocabulary } = await ModelFile.open(path, name);
-    latest = { version, tokenizer: new Tokenizer(vocabulary) };
+  if (latest?.version !== version || latest.name !== name) {
+    const tokenizer = ModelFile.open(path, name).then(({ vocabulary }) => new Tokenizer(vocabulary));
+    latest = { version, name, tokenizer };
+    tokenizer.catch(() => latest?.tokenizer === tokenizer && (latest = undefined));
   }
   return latest.tokenizer;
 }
