@@ -38,7 +38,7 @@ const MAY_IMPORT = {
   "engine/explain.ts": [],
   "engine/scratch.ts": [],
   "kernels/": [],
-  "webview/": ["extension/chat/panel-messages.ts"],
+  "webview/": ["extension/chat/panel-messages.ts", "extension/text/"],
 };
 
 const importDirection = {

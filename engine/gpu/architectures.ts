@@ -24,10 +24,12 @@ export async function forwardPass(bench: Workbench): Promise<Blocks & { head: Pr
   return { body: [embed(gpu, batch, embedding, bench.ids, x), ...body], head, memory };
 }
 
+const BATCH = { least: 32, most: 512 };
+
 /** A submit cannot be shorter than one dispatch, so the batch is what keeps the largest dispatch from the watchdog. */
 export function batchLimit(config: ModelConfig, context: number): number {
   const tokens = 2 ** Math.floor(Math.log2((4 * WORK_PER_SUBMIT) / largestWorkPerToken(config, context)));
-  return Math.min(512, Math.max(32, tokens));
+  return Math.min(BATCH.most, Math.max(BATCH.least, tokens));
 }
 
 function largestWorkPerToken(config: ModelConfig, context: number): number {

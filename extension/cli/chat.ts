@@ -1,6 +1,3 @@
-import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
-import { explain } from "../../engine/explain.ts";
 import type { ChatModel } from "../chat/chat-model.ts";
 import type { ExchangeOptions } from "../chat/exchange.ts";
 import { Conversation } from "../chat/history/conversation.ts";
@@ -68,11 +65,8 @@ export async function historyCommand(session: Session, words: string[]): Promise
   session.print({ conversations }, table(rows) || "No conversation was found in this workspace.");
 }
 
-async function historyOf({ options, workspace }: Session): Promise<History> {
-  await stat(options.workspace).catch((error: unknown) => {
-    throw explain(`Cannot open the workspace ${resolve(options.workspace)}`, error);
-  });
-  return new History(galerneHome(), workspace);
+async function historyOf(session: Session): Promise<History> {
+  return new History(galerneHome(), { roots: [await session.realRoot()] });
 }
 
 async function continued(history: History, options: ChatOptions): Promise<Conversation | undefined> {

@@ -1,11 +1,12 @@
 import "./composer.css";
 import type { VNode } from "preact";
 import type { ModelView, PanelStatus } from "../../extension/chat/panel-messages.ts";
+import { counted } from "../../extension/text/wording.ts";
 import { Icon } from "../controls/icon.tsx";
 import { Progress } from "../controls/progress.tsx";
 import { conversation, isBusy, status } from "../state.ts";
 import { SetUp } from "../welcome.tsx";
-import { counted, short, speed } from "../wording.ts";
+import { short, speed } from "../wording.ts";
 import { Composer } from "./composer.tsx";
 
 const NEARLY_FULL = 0.9;

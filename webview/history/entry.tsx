@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HistoryEntry } from "../../extension/chat/panel-messages.ts";
+import { counted } from "../../extension/text/wording.ts";
 import { IconButton, Toolbar } from "../controls/buttons.tsx";
 import { onKeys } from "../controls/keys.ts";
 import { send } from "../host.ts";
 import { conversation, show } from "../state.ts";
-import { counted } from "../wording.ts";
 import { age } from "./age.ts";
 
 export function open(id: string): void {

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { escaped } from "../../extension/text/pattern.ts";
 import { onKeys } from "../controls/keys.ts";
 import { send } from "../host.ts";
 
@@ -41,9 +42,7 @@ export function FileLink({ link, children }: { link: string; children: Component
 /** Splits a text around each of `links` that is no part of a longer name, so that those have the odd indices. */
 export function splitterFor(links: readonly string[]): (text: string) => string[] {
   if (links.length === 0) return (text) => [text];
-  const names = links
-    .toSorted((a, b) => b.length - a.length)
-    .map((link) => link.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const names = links.toSorted((a, b) => b.length - a.length).map(escaped);
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}_./\\\\-])(${names.join("|")})(?!\\.?[\\p{L}\\p{N}_/\\\\-])`, "u");
   return (text) => text.split(pattern);
 }

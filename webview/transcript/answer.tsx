@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { AnswerView } from "../../extension/chat/panel-messages.ts";
+import { counted } from "../../extension/text/wording.ts";
 import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
 import { Icon, Spinner } from "../controls/icon.tsx";
 import { Notice } from "../controls/notice.tsx";
@@ -8,7 +9,7 @@ import { Activity, Progress } from "../controls/progress.tsx";
 import { send } from "../host.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { ask, isFollowing, isUnfinished, status } from "../state.ts";
-import { counted, speed } from "../wording.ts";
+import { speed } from "../wording.ts";
 import { endingOf } from "./ending.ts";
 
 interface Props {

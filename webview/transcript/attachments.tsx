@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { TurnView } from "../../extension/chat/panel-messages.ts";
+import { counted } from "../../extension/text/wording.ts";
 import { Icon, KIND_ICONS } from "../controls/icon.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { send } from "../host.ts";
-import { counted, short } from "../wording.ts";
+import { short } from "../wording.ts";
 
 export function Attachments({ attachments, turn }: Pick<TurnView, "attachments"> & { turn: number }): VNode {
   return (

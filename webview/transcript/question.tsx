@@ -2,11 +2,11 @@ import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnView } from "../../extension/chat/panel-messages.ts";
+import { counted } from "../../extension/text/wording.ts";
 import { QuestionBox } from "../composer/question-box.tsx";
 import { CopyButton, IconButton, Toolbar } from "../controls/buttons.tsx";
 import { send } from "../host.ts";
 import { ask, conversation, edit, editing, show } from "../state.ts";
-import { counted } from "../wording.ts";
 import { Attachments } from "./attachments.tsx";
 
 type Props = Pick<TurnView, "question" | "attachments"> & { index: number };

@@ -65,7 +65,8 @@ export async function compose(composition: Composition): Promise<Composed> {
   const drop = turnsToDrop(sizes, room.prompt - fixed - tokensOf(await sized(changes(before))));
   // The turns that go may take the instructions with them.
   const seen = before.slice(drop);
-  const changed = await sized(changes(seen));
+  const news = changes(seen);
+  const changed = await sized(news);
   const tokens = fixed + tokensOf(changed) + sum(sizes.slice(drop));
 
   const attachments = [...changed, ...noted, ...mentioned];
@@ -77,7 +78,7 @@ export async function compose(composition: Composition): Promise<Composed> {
   const leftOut = new Set([...barred, ...(await nowExcluded(passedOn, workspace.roots))]);
   const dropped = answered.length - seen.length;
   const known = Number.isFinite(context) ? context : undefined;
-  const told = { ...changes(seen).told, ...notes.told };
+  const told = { ...news.told, ...notes.told };
   return {
     prompt: { model: model.name, leavesTo: model.leavesTo, system, dropped, attachments, told, tokens, context: known },
     messages: [
